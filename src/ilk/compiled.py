@@ -1,0 +1,77 @@
+"""Numba kernels that cost nothing to import.
+
+Numba takes half a second to load, which is a one-shot query's whole budget. So it is imported
+at a kernel's first call, and `kernel.plain` runs the same source uncompiled on small input.
+"""
+
+import threading
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_unregistered: list[Callable[..., Any]] = []
+_registering = threading.Lock()
+
+
+def step(function: Callable[P, R]) -> Callable[P, R]:
+    """Mark a function that kernels call. It stays an ordinary function for Python."""
+    _unregistered.append(function)
+    return function
+
+
+class Kernel(Generic[P, R]):
+    """A function that is compiled, or loaded from Numba's cache, when first called."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.plain = function
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self._compiled(*args, **kwargs)
+
+    @cached_property
+    def _compiled(self) -> Callable[P, R]:
+        import numba
+        from numba.extending import register_jitable
+
+        with _registering:
+            _announce_compiling()
+            while _unregistered:
+                register_jitable(forceinline=True, error_model="numpy")(_unregistered.pop())
+        compiled: Callable[P, R] = numba.njit(cache=True, nogil=True, error_model="numpy")(
+            self.plain
+        )
+        return compiled
+
+
+def kernel(function: Callable[P, R]) -> Kernel[P, R]:
+    return Kernel(function)
+
+
+def text_kernels_cached() -> bool:
+    """Whether an earlier run left compiled code in the package, told without loading Numba."""
+    return any((Path(__file__).parent / "text" / "__pycache__").glob("*.nbi"))
+
+
+@cache
+def _announce_compiling() -> None:
+    import logging
+
+    from numba.core import event
+
+    class FirstCompile(event.Listener):
+        said = False
+
+        def on_start(self, started: Any) -> None:
+            ours = started.data["dispatcher"].py_func.__module__.startswith("ilk.")
+            if ours and not self.said:
+                self.said = True
+                logging.getLogger("ilk").warning("compiling kernels; later runs reuse them")
+
+        def on_end(self, ended: Any) -> None:
+            pass
+
+    event.register("numba:compile", FirstCompile())  # type: ignore[no-untyped-call]

@@ -1,0 +1,32 @@
+"""Failures that a user can act on. Each message is one line: place, cause and next step."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class IlkError(Exception):
+    """The work could not be done (exit status 1)."""
+
+
+class UsageError(IlkError):
+    """An argument is wrong whatever the index holds (exit status 2, HTTP 400)."""
+
+
+class NotFoundError(IlkError):
+    """The index, origin, item or file that was named is not there (HTTP 404)."""
+
+
+class SourceError(IlkError):
+    """An input file or address is missing, cut short, corrupt or of no known format."""
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Wrap the import of an optional library, so that its absence names the cure."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise IlkError(
+            f"{purpose} needs {error.name}, which comes with the '{extra}' extra. "
+            f'In ilk\'s folder, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,1 @@
+"""Files, dumps and live wikis to contents."""

@@ -1,0 +1,1 @@
+"""Immutable segments behind one manifest: reading, building and committing them."""

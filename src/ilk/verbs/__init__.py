@@ -1,0 +1,1 @@
+"""The verbs of `ilk.Index`, one module for each group of them."""
