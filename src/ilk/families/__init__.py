@@ -1,0 +1,1 @@
+"""Copies of code: finding them, grouping them, and saying what to merge first."""

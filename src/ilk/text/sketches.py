@@ -1,0 +1,130 @@
+"""Small fingerprints of a text, from which likeness to any other is estimated.
+
+A text is two sets: its runs of literal tokens, and its runs of rename-blind tokens. Both also
+hold its strings, one element each, which is little beside logic and nearly all of a data table.
+A set is hashed into slots, and each slot keeps its least value (one-permutation MinHash). A
+fingerprint has 24 bits of hash above its slot's number.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ilk.arrays import Array, Ragged, offsets_of
+from ilk.compiled import kernel, step
+from ilk.text.tokens import MASK, TABLES, Tokens, read_tokens, scramble
+
+SKETCH, PASSAGES = "sketch", "passages"
+LITERAL_SLOTS, BLIND_SLOTS = 128, 64
+SLOTS = LITERAL_SLOTS + BLIND_SLOTS
+LITERAL, BLIND = slice(0, LITERAL_SLOTS), slice(LITERAL_SLOTS, SLOTS)
+EMPTY = 0xFFFFFFFF
+# Every literal fingerprint below this is kept too, so that a large text still shows one in
+# sixteen of the runs of a small one that was pasted into it.
+PASSAGE_LIMIT = 1 << 28
+# A run's hash shifts by 60 / length bits a token, so older tokens fall out by themselves.
+# Blind tokens say less, so their runs are longer.
+LITERAL_RUN, BLIND_RUN = 5, 10
+# Up to here, running uncompiled takes less time than loading Numba.
+PLAIN_BYTES = 200_000
+
+
+def sketch_columns(texts: Ragged, languages: Array) -> dict[str, Array | Ragged]:
+    """The columns to store for UTF-8 `texts`, whose `languages` are rows of SYNTAX."""
+    sketches, passages = sketch_texts(texts, languages, compiled=True)
+    filled = sketches != EMPTY
+    return {SKETCH: Ragged(sketches[filled], offsets_of(filled.sum(axis=1))), PASSAGES: passages}
+
+
+def sketch_texts(texts: Ragged, languages: Array, *, compiled: bool) -> tuple[Array, Ragged]:
+    """Each text's row of SLOTS fingerprints, and its further passages in ascending order."""
+    sketches = np.full(len(languages) * SLOTS, EMPTY, np.uint32)
+    sampled = np.empty(len(texts.values) + len(languages), np.int64)
+    arguments = (texts.values, texts.offsets.astype(np.int64), languages.astype(np.int64))
+    count = _run(
+        _sketch, compiled, *arguments, sketches, sampled, room=texts.lengths.max(initial=0)
+    )
+    keys = np.sort(sampled[:count])
+    keys = keys[np.diff(keys, prepend=-1) != 0]
+    offsets = np.searchsorted(keys, np.arange(len(languages) + 1) << 32)
+    return sketches.reshape(-1, SLOTS), Ragged(keys.astype(np.uint32), offsets)
+
+
+def spread(stored: Ragged) -> Array:
+    """Stored sketches as rows of SLOTS fingerprints."""
+    sketches = np.full((len(stored.offsets) - 1, SLOTS), EMPTY, np.uint32)
+    places = np.repeat(np.arange(0, sketches.size, SLOTS), stored.lengths)
+    sketches.ravel()[places + stored.values.astype(np.uint8)] = stored.values
+    return sketches
+
+
+def _run(function: Any, compiled: bool, *arrays: Array, room: int) -> Any:
+    """Call a kernel on the tables and fresh buffers. Memory views give Python plain integers."""
+    tables: Sequence[Array] = (TABLES.syntax.ravel(), TABLES.classes, TABLES.roles)
+    tokens = Tokens.room_for(room)
+    if compiled:
+        data = arrays[0].view()
+        data.flags.writeable = False  # or Numba would compile one version for each
+        return function(data, *arrays[1:], *tables, tokens)
+    views = map(memoryview, (*arrays, *tables))  # type: ignore[arg-type]
+    return function.plain(*views, tuple(map(memoryview, tokens)))  # type: ignore[arg-type]
+
+
+_SYNTAX_WIDTH = TABLES.syntax.shape[1]
+
+
+@kernel
+def _sketch(
+    data: Array,
+    offsets: Array,
+    languages: Array,
+    sketches: Array,
+    sampled: Array,
+    syntaxes: Array,
+    classes: Array,
+    roles: Array,
+    tokens: Tokens,
+) -> int:
+    literal, blind, strings, _ = tokens
+    kept = 0
+    for text in range(len(languages)):
+        syntax = syntaxes[languages[text] * _SYNTAX_WIDTH :]
+        start, end = offsets[text], offsets[text + 1]
+        count, extra = read_tokens(data, start, end, syntax, classes, roles, tokens)
+        sketch = sketches[text * SLOTS :]
+        runs = _hash_runs(blind, count, BLIND_RUN, strings, extra)
+        for place in range(runs):
+            _keep_least(sketch, blind[place], LITERAL_SLOTS, BLIND_SLOTS)
+        runs = _hash_runs(literal, count, LITERAL_RUN, strings, extra)
+        for place in range(runs):
+            _keep_least(sketch, literal[place], 0, LITERAL_SLOTS)
+        for place in range(runs):
+            fingerprint = _fingerprint(literal[place], 0, LITERAL_SLOTS)
+            if fingerprint < PASSAGE_LIMIT and fingerprint != sketch[fingerprint & 0xFF]:
+                sampled[kept] = text << 32 | fingerprint
+                kept += 1
+    return kept
+
+
+@step
+def _hash_runs(tokens: Array, count: int, length: int, strings: Array, extra: int) -> int:
+    """Overwrite tokens with the hash of the run that each ends, then add the strings'."""
+    run = 0
+    for place in range(count):
+        run = ((run << 60 // length) + tokens[place] * 0x2545F491) & MASK
+        tokens[place] = scramble(run)
+    for place in range(extra):
+        tokens[count + place] = scramble(scramble(strings[place]))
+    return count + extra
+
+
+@step
+def _fingerprint(value: int, first_slot: int, slots: int) -> int:
+    return (value >> 36 << 8) | (first_slot + (value & (slots - 1)))
+
+
+@step
+def _keep_least(sketch: Array, value: int, first_slot: int, slots: int) -> None:
+    fingerprint = _fingerprint(value, first_slot, slots)
+    sketch[fingerprint & 0xFF] = min(sketch[fingerprint & 0xFF], fingerprint)
