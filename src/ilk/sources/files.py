@@ -1,0 +1,83 @@
+"""From the bytes of one file to an item."""
+
+import re
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from ilk.items import Content
+from ilk.sources import screening
+from ilk.sources.addresses import printable, storable
+from ilk.sources.base import Report
+from ilk.sources.disk import read_bytes, unreadable
+from ilk.sources.listing import LASTING_ERRORS, UNREADABLE, File
+from ilk.text.decoding import decode
+from ilk.text.languages import LANGUAGE_NUMBERS, canonical_language, language_of_file
+
+_SHEBANG = re.compile(r"#! *(?:\S*/env(?: +-\S+| +\w+=\S*)* +)?(?:\S*/)?([a-zA-Z]+)")
+_INTERPRETERS = {
+    "node": "javascript", "nodejs": "javascript", "bun": "javascript", "deno": "typescript",
+    "dash": "shell", "ash": "shell", "csh": "shell", "tcsh": "shell", "pwsh": "powershell",
+    "pypy": "python", "uv": "python", "luajit": "lua", "Rscript": "r", "tclsh": "tcl",
+}  # fmt: skip
+
+
+class Files(Struct):
+    """A part made of files below `root`, which ends with a separator."""
+
+    root: str
+    base_url: str
+    files: list[File]
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+    def read(self, report: Report) -> list[Content]:
+        contents = []
+        for file in self.files:
+            outcome = self.content_or_reason(file)
+            if isinstance(outcome, str):
+                report.leave_out(outcome, printable(file.path))
+            else:
+                contents.append(outcome)
+        return contents
+
+    def content_or_reason(self, file: File) -> Content | str:
+        try:
+            data = read_bytes(self.root + file.path, screening.MAX_FILE_BYTES)
+        except OSError as error:
+            if error.errno in LASTING_ERRORS:
+                return UNREADABLE
+            raise unreadable(self.root + file.path, error) from error
+        content = content_or_reason(printable(file.path), data)
+        if not isinstance(content, str):
+            content.url, content.stamp = self._address(file.path), file.stamp
+        return content
+
+    def _address(self, path: str) -> str:
+        if self.base_url:
+            return f"{self.base_url.rstrip('/')}/{quote(path, errors='surrogateescape')}"
+        return storable(self.root + path)
+
+
+def content_or_reason(key: str, data: bytes) -> Content | str:
+    """The item that a file with this path and these bytes makes, or why it makes none."""
+    name = key.rpartition("/")[2].lower()
+    language = language_of_file(name)
+    if reason := screening.reason_by_bytes(data, language):
+        return reason
+    text = decode(data)
+    language = language or _language_of_script(text)
+    if reason := screening.reason_by_text(text, language):
+        return reason
+    if language:
+        return Content(key=key, kind="code", title=key, text=text, language=language)
+    return Content(key=key, kind="doc", title=key, text=text)
+
+
+def _language_of_script(text: str) -> str:
+    if not (shebang := _SHEBANG.match(text, 0, 200)):
+        return ""
+    language = _INTERPRETERS.get(shebang[1]) or canonical_language(shebang[1])
+    return language if language in LANGUAGE_NUMBERS else ""

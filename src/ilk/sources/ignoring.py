@@ -1,0 +1,64 @@
+"""Patterns in the syntax of .gitignore, applied to one entry at a time as a walk goes down."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+
+class _Pattern(NamedTuple):
+    regex: str
+    ignores: bool
+    folders_only: bool
+
+
+class Rules:
+    """The patterns of one file, as a single expression whose first match is the last pattern."""
+
+    def __init__(self, text: str) -> None:
+        patterns = [p for line in reversed(text.split("\n")) if (p := _pattern(line))]
+        self._for_folders = _joined(patterns)
+        self._for_files = _joined([pattern for pattern in patterns if not pattern.folders_only])
+
+    def verdict(self, path: str, is_folder: bool) -> bool | None:
+        """True if the path is ignored, False if it is let back in, None if no pattern speaks."""
+        regex, verdicts = self._for_folders if is_folder else self._for_files
+        match = regex.fullmatch(path)
+        return verdicts[match.lastindex - 1] if match and match.lastindex else None
+
+
+# Rules in force, innermost first, each with the length of its own folder's path.
+Scopes = tuple[tuple[int, Rules], ...]
+
+
+@lru_cache(maxsize=256)
+def rules_of(text: str) -> Rules:
+    return Rules(text)
+
+
+def is_ignored(scopes: Scopes, path: str, is_folder: bool) -> bool:
+    for start, rules in scopes:
+        if (verdict := rules.verdict(path[start:], is_folder)) is not None:
+            return verdict
+    return False
+
+
+def _pattern(line: str) -> _Pattern | None:
+    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
+
+    line = line if line.endswith("\\ ") else line.rstrip()
+    # pathspec also matches all that lies below a match, which would let `!folder/` undo rules
+    # for the files inside. Spelled this way, a pattern matches whole paths, as in git.
+    glob = re.sub(r"(?<=/)\*\*$", "**/*", line.removesuffix("/"))
+    glob = re.sub(r"(^!?|/)\*+$", r"\1?*", glob)
+    with suppress(ValueError, re.error):  # git skips a malformed pattern too
+        pattern = GitIgnoreBasicPattern(glob)
+        if pattern.regex is not None:
+            return _Pattern(pattern.regex.pattern, bool(pattern.include), line.endswith("/"))
+    return None
+
+
+def _joined(patterns: Sequence[_Pattern]) -> tuple[re.Pattern[str], list[bool]]:
+    regex = "|".join(f"({pattern.regex})" for pattern in patterns)
+    return re.compile(regex, re.DOTALL), [pattern.ignores for pattern in patterns]

@@ -1,0 +1,119 @@
+"""A table whose rows are items."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+import msgspec
+
+from ilk.errors import SourceError
+from ilk.items import KINDS, Content, Kind
+from ilk.sources.addresses import natural_name, storable, without_credentials
+from ilk.sources.base import Part, Planning, Report, SourceOptions
+from ilk.sources.batching import batches
+from ilk.sources.disk import file_stamp
+from ilk.sources.rows import Row
+from ilk.sources.tables import read_table
+from ilk.text.languages import canonical_language
+
+FIGURES = ("score", "views", "answers")
+_FIELDS = ("id", "title", "text", "kind", "language", "tags", "apis", "url", *FIGURES)
+
+EMPTY = "a row with neither title nor text"
+NOT_A_NUMBER = "a figure that is not a number (its row is kept)"
+REPEATED = "a repeated id (its first row counts)"
+_KIND_BY_NAME = {kind: kind for kind in KINDS}
+
+
+class Spilled(msgspec.Struct):
+    """A part whose contents wait in a file."""
+
+    path: str
+    size: int
+
+    def read(self, report: Report) -> list[Content]:
+        return msgspec.msgpack.decode(Path(self.path).read_bytes(), type=list[Content])
+
+
+class Records:
+    format = "records"
+
+    def __init__(self, path: Path, options: SourceOptions) -> None:
+        self.location = storable(str(path))
+        self.name = natural_name(path.stem)
+        self._path = path
+        self._base_url = without_credentials(options.base_url).rstrip("/")
+        self.about = {"url": self._base_url} if self._base_url else {}
+
+    def stamp(self) -> str:
+        return file_stamp(self._path.stat())
+
+    def parts(self, planning: Planning) -> Iterator[Part]:
+        """Rows are read here, in order, because repeated ids and row numbers span parts."""
+        planning.scratch.mkdir(parents=True, exist_ok=True)
+        contents = self._contents(planning.report)
+        for number, batch in enumerate(batches(contents, lambda c: len(c.title) + len(c.text))):
+            path = planning.scratch / f"records-{number}"
+            yield Spilled(str(path), path.write_bytes(msgspec.msgpack.encode(batch)))
+
+    def _contents(self, report: Report) -> Iterator[Content]:
+        keys: set[str] = set()
+        for number, row in enumerate(read_table(self._path, _FIELDS, ["title|text"]), 1):
+            key = " ".join(row.text("id").splitlines()) or str(number)
+            title, text = row.text("title"), row.verbatim("text")
+            if not title and not text.strip():
+                report.leave_out(EMPTY, f"row {number:,}")
+            elif key in keys:
+                report.leave_out(REPEATED, key)
+            else:
+                keys.add(key)
+                yield self._content(row, key, title, text, report)
+
+    def _content(self, row: Row, key: str, title: str, text: str, report: Report) -> Content:
+        language = canonical_language(row.text("language"))
+        return Content(
+            key=key,
+            kind=_kind(row, language),
+            title=title,
+            text=text,
+            url=self._address(row.text("url"), key),
+            language=language,
+            tags=row.items("tags"),
+            apis=row.items("apis"),
+            figures=_figures(row, key, report),
+        )
+
+    def _address(self, url: str, key: str) -> str:
+        if url:
+            return without_credentials(url)
+        return f"{self._base_url}/{quote(key)}" if self._base_url else self.location
+
+
+def holds_records(path: Path) -> bool:
+    """Whether a file with no telling name starts like a table of records."""
+    with suppress(SourceError):
+        first = next(read_table(path, _FIELDS, ["title|text"]), None)
+        # In prose, a lone "Title" is a heading and not a header.
+        return (
+            first is not None and len(first.cells) > 1 and bool({"title", "text"} & {*first.cells})
+        )
+    return False
+
+
+def _kind(row: Row, language: str) -> Kind:
+    name = row.text("kind").lower() or ("code" if language else "doc")
+    if name not in _KIND_BY_NAME:
+        raise row.error(f"kind is {name[:40]!r}. Use one of {', '.join(KINDS)}, or leave it out.")
+    return _KIND_BY_NAME[name]
+
+
+def _figures(row: Row, key: str, report: Report) -> dict[str, float]:
+    figures = {}
+    for name in FIGURES:
+        try:
+            if name in row.cells and (value := row.number(name, count=name != "score")) is not None:
+                figures[name] = value
+        except SourceError:  # the column may mean something else, and the row is still an item
+            report.leave_out(NOT_A_NUMBER, f"{name} of {key}")
+    return figures
