@@ -1,6 +1,7 @@
 """What ilk needs of a git checkout, read from its files. Git is never run."""
 
-# ruff: noqa: PTH  (pathlib would double the time that thousands of small folders take)
+# pathlib would double the time that thousands of small folders take.
+# ruff: noqa: PTH118, PTH120, PTH206
 
 import os
 import re

@@ -11,9 +11,18 @@ from ilk.sources.addresses import printable, storable
 from ilk.sources.base import Report
 from ilk.sources.disk import read_bytes, unreadable
 from ilk.sources.listing import LASTING_ERRORS, UNREADABLE, File
+from ilk.sources.notebooks import read_notebook
+from ilk.sources.outlines import Doc, read_markdown, read_rst
 from ilk.text.decoding import decode
 from ilk.text.languages import LANGUAGE_NUMBERS, canonical_language, language_of_file
 
+CORRUPT_NOTEBOOK = "a corrupt notebook"
+DEEP_PAGE = "HTML that is nested too deeply"
+
+_MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
+_HTML = (".html", ".htm", ".xhtml")
+_PROSE = (".rst", ".rest", ".txt", ".text")
+_PAGE_START = re.compile(r"\s*<(?:!doctype html|html)\b", re.IGNORECASE)
 _SHEBANG = re.compile(r"#! *(?:\S*/env(?: +-\S+| +\w+=\S*)* +)?(?:\S*/)?([a-zA-Z]+)")
 _INTERPRETERS = {
     "node": "javascript", "nodejs": "javascript", "bun": "javascript", "deno": "typescript",
@@ -68,12 +77,29 @@ def content_or_reason(key: str, data: bytes) -> Content | str:
     if reason := screening.reason_by_bytes(data, language):
         return reason
     text = decode(data)
+    if name.endswith(".ipynb"):
+        if (script := read_notebook(text)) is None:
+            return CORRUPT_NOTEBOOK
+        text, language = script
     language = language or _language_of_script(text)
     if reason := screening.reason_by_text(text, language):
         return reason
     if language:
         return Content(key=key, kind="code", title=key, text=text, language=language)
-    return Content(key=key, kind="doc", title=key, text=text)
+    if (doc := _doc(name, text)) is None:
+        return DEEP_PAGE
+    title = doc.title or key
+    return Content(key=key, kind="doc", title=title, text=doc.text, sections=doc.sections)
+
+
+def _doc(name: str, text: str) -> Doc | None:
+    if name.endswith(_MARKDOWN):
+        return read_markdown(text)
+    if name.endswith(_HTML) or ("." not in name and _PAGE_START.match(text)):
+        from ilk.sources.pages import is_too_deep, read_page
+
+        return None if is_too_deep(text) else read_page(text)
+    return read_rst(text) if name.endswith(_PROSE) or "." not in name else Doc("", text, ())
 
 
 def _language_of_script(text: str) -> str:

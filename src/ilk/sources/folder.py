@@ -13,9 +13,13 @@ from ilk.sources import checkouts, screening
 from ilk.sources.addresses import natural_name, printable, storable, without_credentials
 from ilk.sources.base import Part, Planning, Report, SourceOptions
 from ilk.sources.batching import batches
+from ilk.sources.disk import read_bytes
 from ilk.sources.files import Files
 from ilk.sources.listing import File, Listing, listed
 from ilk.sources.repository import Repository, holds_code
+from ilk.sources.sites import INVENTORY, read_inventory
+
+BAD_INVENTORY = "a Sphinx inventory that is unreadable, corrupt or too large"
 
 
 class Folder:
@@ -41,6 +45,8 @@ class Folder:
     def parts(self, planning: Planning) -> Iterator[Part]:
         listing = self._listing
         planning.report.absorb(listing.report)
+        for inventory in listing.inventories:
+            self._note_inventory(inventory.path, planning.report)
         changed = [file for file in listing.files if not planning.keep(file.stamp)]
         for batch in batches(changed, lambda file: file.size):
             yield Files(self._root, self._base_url, batch)
@@ -49,6 +55,17 @@ class Folder:
             if not planning.keep(stamp):
                 url = self._base_url or self.location
                 yield Repository.of(self._root, self.name, url, listing.files, stamp)
+
+    def _note_inventory(self, path: str, report: Report) -> None:
+        try:
+            data = read_bytes(self._root + path, screening.MAX_FILE_BYTES)
+        except OSError:
+            data = b""
+        entries = read_inventory(data, printable(path.removesuffix(INVENTORY)))
+        if entries is None:
+            report.leave_out(BAD_INVENTORY, printable(path))
+        for entry in entries or ():
+            report.note("inventory", entry)
 
     @cached_property
     def _listing(self) -> Listing:

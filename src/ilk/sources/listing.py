@@ -14,7 +14,7 @@ from ilk.sources.addresses import printable
 from ilk.sources.base import Report, SourceOptions
 from ilk.sources.disk import file_stamp, read_bytes, unreadable
 from ilk.sources.ignoring import Scopes, is_ignored, rules_of
-from ilk.sources.sites import INVENTORY, Site, site_among
+from ilk.sources.sites import INVENTORY, Site, site_at
 
 # Java's packages reach about 20.
 MAX_DEPTH = 100
@@ -93,7 +93,7 @@ class Listing:
             scopes = checkouts.checkout_scopes(folder, start)
         if ".gitignore" in names:
             scopes = checkouts.scopes_with(folder + ".gitignore", start, scopes)
-        return _Place(prefix, scopes, site_among(names) or site)
+        return _Place(prefix, scopes, site_at(prefix, names) or site)
 
     def _take(self, place: _Place, entries: dict[str, os.DirEntry[str]]) -> Iterator[_Place]:
         """Add the files of one folder, and give its subfolders."""
@@ -119,7 +119,7 @@ class Listing:
             return EXCLUDED
         if place.scopes and is_ignored(place.scopes, self._above + path, is_folder):
             return IGNORED
-        if place.site and place.site.generated.fullmatch(entry.name):
+        if place.site and place.site.generates(path):
             return GENERATED
         if is_folder:
             if os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0):

@@ -1,5 +1,10 @@
 """Bytes to text."""
 
+import logging
+
+# It takes an empty file for an undecodable one, and says so on the terminal.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
 
 def decode(data: bytes) -> str:
     """Text with plain newlines, from UTF-8, UTF-16 with a mark, or a legacy Western encoding."""
