@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 # Undecodable bytes, characters that would break a line, and what would look like their escapes.
 _ODD = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]|\\(?=x[0-9a-f]{2})")
@@ -31,6 +32,10 @@ def without_credentials(address: str) -> str:
     address = _USER.sub(r"\1", address.strip())
     cleaned, removed = _SECRET_PARAMETER.subn("", address)
     return cleaned.rstrip("?&#") if removed else address
+
+
+def address_of(base_url: str, key: str) -> str:
+    return f"{base_url.rstrip('/')}/{quote(key, errors='surrogateescape')}"
 
 
 def natural_name(name: str) -> str:

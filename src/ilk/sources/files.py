@@ -1,13 +1,12 @@
 """From the bytes of one file to an item."""
 
 import re
-from urllib.parse import quote
 
 from msgspec import Struct
 
 from ilk.items import Content
 from ilk.sources import screening
-from ilk.sources.addresses import printable, storable
+from ilk.sources.addresses import address_of, printable, storable
 from ilk.sources.base import Report
 from ilk.sources.disk import read_bytes, unreadable
 from ilk.sources.listing import LASTING_ERRORS, UNREADABLE, File
@@ -19,8 +18,8 @@ from ilk.text.languages import LANGUAGE_NUMBERS, canonical_language, language_of
 CORRUPT_NOTEBOOK = "a corrupt notebook"
 DEEP_PAGE = "HTML that is nested too deeply"
 
-_MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
-_HTML = (".html", ".htm", ".xhtml")
+MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
+HTML = (".html", ".htm", ".xhtml")
 _PROSE = (".rst", ".rest", ".txt", ".text")
 _PAGE_START = re.compile(r"\s*<(?:!doctype html|html)\b", re.IGNORECASE)
 _SHEBANG = re.compile(r"#! *(?:\S*/env(?: +-\S+| +\w+=\S*)* +)?(?:\S*/)?([a-zA-Z]+)")
@@ -45,14 +44,14 @@ class Files(Struct):
     def read(self, report: Report) -> list[Content]:
         contents = []
         for file in self.files:
-            outcome = self.content_or_reason(file)
+            outcome = self._read(file)
             if isinstance(outcome, str):
                 report.leave_out(outcome, printable(file.path))
             else:
                 contents.append(outcome)
         return contents
 
-    def content_or_reason(self, file: File) -> Content | str:
+    def _read(self, file: File) -> Content | str:
         try:
             data = read_bytes(self.root + file.path, screening.MAX_FILE_BYTES)
         except OSError as error:
@@ -65,9 +64,7 @@ class Files(Struct):
         return content
 
     def _address(self, path: str) -> str:
-        if self.base_url:
-            return f"{self.base_url.rstrip('/')}/{quote(path, errors='surrogateescape')}"
-        return storable(self.root + path)
+        return address_of(self.base_url, path) if self.base_url else storable(self.root + path)
 
 
 def content_or_reason(key: str, data: bytes) -> Content | str:
@@ -93,9 +90,9 @@ def content_or_reason(key: str, data: bytes) -> Content | str:
 
 
 def _doc(name: str, text: str) -> Doc | None:
-    if name.endswith(_MARKDOWN):
+    if name.endswith(MARKDOWN):
         return read_markdown(text)
-    if name.endswith(_HTML) or ("." not in name and _PAGE_START.match(text)):
+    if name.endswith(HTML) or ("." not in name and _PAGE_START.match(text)):
         from ilk.sources.pages import is_too_deep, read_page
 
         return None if is_too_deep(text) else read_page(text)

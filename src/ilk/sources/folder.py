@@ -1,21 +1,18 @@
-"""Folders, checkouts and single files as sources."""
+"""A folder or a checkout as a source."""
 
 import os
 from collections.abc import Iterator
 from functools import cached_property
-from pathlib import Path
 
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
-from ilk.errors import SourceError
-from ilk.items import Content
 from ilk.sources import checkouts, screening
 from ilk.sources.addresses import natural_name, printable, storable, without_credentials
 from ilk.sources.base import Part, Planning, Report, SourceOptions
 from ilk.sources.batching import batches
 from ilk.sources.disk import read_bytes
 from ilk.sources.files import Files
-from ilk.sources.listing import File, Listing, listed
+from ilk.sources.listing import Listing
 from ilk.sources.repository import Repository, holds_code
 from ilk.sources.sites import INVENTORY, read_inventory
 
@@ -70,49 +67,3 @@ class Folder:
     @cached_property
     def _listing(self) -> Listing:
         return Listing(self._root, self._options)
-
-
-class SingleFile:
-    """A source file or a doc that was named on its own. What a folder leaves out is an error."""
-
-    format = "file"
-
-    def __init__(self, path: Path, options: SourceOptions) -> None:
-        self.location = storable(str(path))
-        self.name = natural_name(path.stem)
-        self.about: dict[str, str] = {}
-        self._path = path
-        self._base_url = without_credentials(options.base_url)
-
-    def stamp(self) -> str:
-        return f"{self._file.stamp:x}"
-
-    def parts(self, planning: Planning) -> list[Part]:
-        return [self]
-
-    @property
-    def size(self) -> int:
-        return self._file.size
-
-    def read(self, report: Report) -> list[Content]:
-        target = self._path.resolve()  # a link that was named is meant to be followed
-        reason = screening.reason_by_name(target.name)
-        if self.size > screening.MAX_FILE_BYTES:
-            reason = screening.OVERSIZE
-        files = Files(str(target.parent).rstrip(os.sep) + os.sep, self._base_url, [])
-        outcome = reason or files.content_or_reason(File(target.name, self.size, self._file.stamp))
-        if isinstance(outcome, str):
-            raise _refusal(printable(str(self._path)), outcome)
-        return [outcome]
-
-    @cached_property
-    def _file(self) -> File:
-        return listed(str(self._path), self._path.stat(), self._base_url)
-
-
-def _refusal(path: str, reason: str) -> SourceError:
-    if reason in (screening.BINARY, screening.DUMP):
-        reason = "corrupt or of no known format"
-    return SourceError(
-        f"{path} is {reason}. Name a folder, a source file, a doc, a dump or a table of records."
-    )

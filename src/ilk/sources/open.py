@@ -1,24 +1,60 @@
 """From what the user named to sources, recognised by their content."""
 
 import os
+import stat
 from pathlib import Path
 
+from ilk.errors import SourceError
+from ilk.sources.addresses import printable, without_credentials
 from ilk.sources.base import Source, SourceOptions
 from ilk.sources.disk import unreadable
-from ilk.sources.folder import Folder, SingleFile
+from ilk.sources.dump_folders import dump_at, dumps_in
+from ilk.sources.folder import Folder
 
 
 def open_sources(location: str, options: SourceOptions) -> list[Source]:
-    """The sources at a path or an address: one, or several for a folder or list of them."""
-    path = os.path.abspath(location)  # noqa: PTH100
+    """The sources at a path or an address: one, or several for a folder or a list of them."""
+    if location.lower().startswith(("http://", "https://")):
+        return _live_wikis(location, options)
+    path = _absolute(location)
     try:
-        os.stat(path)  # noqa: PTH116
+        mode = os.stat(path).st_mode  # noqa: PTH116
+        if stat.S_ISDIR(mode):
+            return dumps_in(path, options) or [Folder(path, options)]
+        if stat.S_ISREG(mode):
+            return _open_file(Path(path), options)
     except OSError as error:
         raise unreadable(location, error) from error
-    if Path(path).is_dir():
-        return [Folder(path, options)]
-    if path.endswith((".jsonl", ".csv", ".tsv", ".parquet")):
-        from ilk.sources.records import Records
+    raise SourceError(f"{printable(location)} is a pipe or a device. Save it to a file first.")
 
-        return [Records(Path(path), options)]
-    return [SingleFile(Path(path), options)]
+
+def _absolute(location: str) -> str:
+    if not location or "\0" in location:
+        raise SourceError(f"{location!r} is not a path. Name a file or a folder.")
+    if location.startswith("file:///"):
+        from urllib.parse import unquote
+
+        location = unquote(location.removeprefix("file://"), errors="surrogateescape")
+        location = location.lstrip("/") if os.name == "nt" else location
+    # Unlike Path.resolve, this keeps the name of a link, and costs no system call.
+    return os.path.abspath(location)  # noqa: PTH100
+
+
+def _open_file(path: Path, options: SourceOptions) -> list[Source]:
+    from ilk.sources.records import Records, holds_records
+    from ilk.sources.single import SingleFile
+
+    if dump := dump_at(path, options):
+        return [dump]
+    return [Records(path, options) if holds_records(path) else SingleFile(path, options)]
+
+
+def _live_wikis(address: str, options: SourceOptions) -> list[Source]:
+    from ilk.sources import livewiki
+
+    if wikis := livewiki.recognise(address, options):
+        return wikis
+    raise SourceError(
+        f"{printable(without_credentials(address))} is not a wiki's api.php, the only address "
+        "that ilk reads. Download or clone it, and index the copy."
+    )

@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
 
 import msgspec
 
 from ilk.errors import SourceError
 from ilk.items import KINDS, Content, Kind
-from ilk.sources.addresses import natural_name, storable, without_credentials
+from ilk.sources import screening
+from ilk.sources.addresses import address_of, natural_name, storable, without_credentials
 from ilk.sources.base import Part, Planning, Report, SourceOptions
 from ilk.sources.batching import batches
 from ilk.sources.disk import file_stamp
+from ilk.sources.files import HTML, MARKDOWN
 from ilk.sources.rows import Row
+from ilk.sources.streams import bare_name
 from ilk.sources.tables import read_table
-from ilk.text.languages import canonical_language
+from ilk.text.languages import canonical_language, language_of_file
 
 FIGURES = ("score", "views", "answers")
 _FIELDS = ("id", "title", "text", "kind", "language", "tags", "apis", "url", *FIGURES)
@@ -41,9 +43,9 @@ class Records:
 
     def __init__(self, path: Path, options: SourceOptions) -> None:
         self.location = storable(str(path))
-        self.name = natural_name(path.stem)
+        self.name = natural_name(Path(bare_name(path.name)).stem)
         self._path = path
-        self._base_url = without_credentials(options.base_url).rstrip("/")
+        self._base_url = without_credentials(options.base_url)
         self.about = {"url": self._base_url} if self._base_url else {}
 
     def stamp(self) -> str:
@@ -87,17 +89,20 @@ class Records:
     def _address(self, url: str, key: str) -> str:
         if url:
             return without_credentials(url)
-        return f"{self._base_url}/{quote(key)}" if self._base_url else self.location
+        return address_of(self._base_url, key) if self._base_url else self.location
 
 
 def holds_records(path: Path) -> bool:
-    """Whether a file with no telling name starts like a table of records."""
-    with suppress(SourceError):
-        first = next(read_table(path, _FIELDS, ["title|text"]), None)
-        # In prose, a lone "Title" is a heading and not a header.
-        return (
-            first is not None and len(first.cells) > 1 and bool({"title", "text"} & {*first.cells})
-        )
+    """Whether a file is called a table or, not being code or a doc by name, starts like one."""
+    name = bare_name(path.name)
+    if screening.reason_by_name(name) == screening.TABLE:
+        return True
+    if language_of_file(name) in ("", "json") and not name.lower().endswith(HTML + MARKDOWN):
+        with suppress(SourceError):
+            row = next(read_table(path, _FIELDS, ["title|text"]), None)
+            # In prose, a lone "Title" is a heading and not a header.
+            if row and (len(row.cells) > 1 or not row.delimiter):
+                return "title" in row.cells or "text" in row.cells
     return False
 
 

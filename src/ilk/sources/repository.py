@@ -9,13 +9,13 @@ from ilk.sources.addresses import printable
 from ilk.sources.base import Report
 from ilk.sources.files import Files
 from ilk.sources.listing import File
+from ilk.sources.screening import NOT_PROGRAMS
 from ilk.text.languages import language_of_file
 
 _README = re.compile(r"(\.github/|docs?/)?readme(\.(?:md|markdown|rst|txt|adoc))?", re.IGNORECASE)
 # A README says what the project is at its start; installation and licence come later.
 _README_CHARACTERS = 4000
 _NAMES = 500
-_NOT_PROGRAMS = frozenset({"", "css", "ini", "json", "scss", "toml", "xml", "yaml"})
 
 
 class Repository(Struct):
@@ -48,7 +48,7 @@ class Repository(Struct):
 
 
 def holds_code(files: list[File]) -> bool:
-    return any(language_of_file(f.path.rpartition("/")[2]) not in _NOT_PROGRAMS for f in files)
+    return any(language_of_file(f.path.rpartition("/")[2]) not in NOT_PROGRAMS for f in files)
 
 
 def _names(files: list[File]) -> str:

@@ -27,8 +27,7 @@ class Row(msgspec.Struct):
     counted_in: str  # such as "labels.csv, line"
     line: int
     cells: dict[str, Any]
-    # Spreadsheets part fields with semicolons where the comma is the decimal mark.
-    decimal_comma: bool = False
+    delimiter: str = ""  # none in JSON and Parquet
 
     @property
     def place(self) -> str:
@@ -69,7 +68,8 @@ class Row(msgspec.Struct):
         if text.lower() in _BLANKS:
             return None
         if _AMBIGUOUS.fullmatch(text) and not count:
-            if "," in text or self.decimal_comma:
+            # Spreadsheets part cells with semicolons where the comma is the decimal mark.
+            if "," in text or self.delimiter == ";":
                 raise self.error(f"{column} is {text}, which has two readings. Drop any grouping.")
         elif grouped := _GROUPED.fullmatch(text):
             text = text.replace(grouped["mark"], "")

@@ -47,11 +47,11 @@ _TOKEN = re.compile(
     r"|github_pat_\w{80}|xox[abp]-\d{9,}-|sk_live_[A-Za-z0-9]{24}|AGE-SECRET-KEY-1[A-Z0-9]{58}"
     r"|PuTTY-User-Key-File-\d: |client-key-data: [A-Za-z0-9+/]{60}"
 )
-_SETTINGS = frozenset({"", "ini", "json", "toml", "xml", "yaml"})
+NOT_PROGRAMS = frozenset({"", "ini", "json", "toml", "xml", "yaml"})
 # Files of credentials are small, and a search for tokens is slow.
 _SETTINGS_CHARACTERS = 16_384
 
-_SNIFFED_BYTES = 2048
+SNIFFED_BYTES = 2048
 _TEXT_BYTES = bytes([*b"\a\b\t\n\v\f\r\x1b", *range(0x20, 0x100)])
 # Random bytes have 9% of control characters. Source code has none, or a stray one in a string.
 _CONTROL_SHARE = 0.03
@@ -78,7 +78,7 @@ def reason_by_name(name: str) -> str:
 
 def reason_by_bytes(data: bytes, language: str) -> str:
     """Why a file that starts with these bytes is not text, or "" if it is."""
-    head = data[:_SNIFFED_BYTES]
+    head = data[:SNIFFED_BYTES]
     controls = head.translate(None, _TEXT_BYTES)
     if not controls or head.startswith(_MARKS):
         return ""
@@ -97,13 +97,13 @@ def reason_by_text(text: str, language: str) -> str:
 
 
 def _is_program(name: str) -> bool:
-    return language_of_file(name) not in _SETTINGS and not name.startswith(".env")
+    return language_of_file(name) not in NOT_PROGRAMS and not name.startswith(".env")
 
 
 def _holds_secret(text: str, language: str) -> bool:
     if "PRIVATE KEY" in text and _PRIVATE_KEY.search(text):
         return True
-    return language in _SETTINGS and _TOKEN.search(text, 0, _SETTINGS_CHARACTERS) is not None
+    return language in NOT_PROGRAMS and _TOKEN.search(text, 0, _SETTINGS_CHARACTERS) is not None
 
 
 def _is_minified(text: str) -> bool:

@@ -8,24 +8,23 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import msgspec
 
 from ilk.errors import SourceError
 from ilk.sources.addresses import printable
-from ilk.sources.disk import unreadable
 from ilk.sources.rows import Row
-from ilk.sources.screening import MAX_FILE_BYTES, reason_by_bytes
+from ilk.sources.screening import reason_by_bytes
+from ilk.sources.streams import CHUNK_BYTES, read_range, streams_in
 from ilk.text.decoding import decode
 
-MAX_ROW_BYTES = MAX_FILE_BYTES
-# UTF-16 and JSON arrays cannot be cut at line ends, so they are read whole.
-MAX_WHOLE_BYTES = 256 << 20
+# What has to be held at once: a line, a cell, a JSON array, or a file in UTF-16.
+MAX_UNBROKEN_BYTES = 128 << 20
 # A title and an export's details may stand above the header.
 HEADER_LINES = 30
-PARQUET_START = b"PAR1"
-_BLOCK_BYTES = 1 << 20
+_HEADER_CHARACTERS = 100_000
+_PARQUET_START = b"PAR1"
 _DELIMITERS = ",;\t|"
 _ARRAY_START = re.compile(r"\s*\[\s*(?:[{\]]|$)")
 _NOT_DATA = ("```", "//")
@@ -60,20 +59,20 @@ def read_table(
     columns: Iterable[str] | Mapping[str, Sequence[str]],
     required: Iterable[str] = (),
 ) -> Iterator[Row]:
-    """The rows that are not blank, in a stream, whatever the file is called.
+    """The rows that are not blank, in a stream, whatever the file is called or packed in.
 
     `columns` are lower-case names, alone or with their aliases. A `required` entry such as
     "title|text" asks for one of its columns. Whatever is wrong raises SourceError.
     """
     wanted, name = Columns(columns, required), printable(str(path))
-    try:
-        with Path(path).open("rb") as file:
-            if file.peek().startswith(PARQUET_START):
-                yield from _keyed_rows(f"{name}, row", _parquet(name, file, wanted), wanted)
-            else:
-                yield from _text_rows(name, _lines(name, file), wanted)
-    except OSError as error:
-        raise unreadable(path, error) from error
+    path = Path(path)
+    if not path.is_file():
+        raise SourceError(f"{name} does not exist, or is not a file. Check the path.")
+    if read_range(path, 0, len(_PARQUET_START)) == _PARQUET_START:
+        return _keyed_rows(f"{name}, row", _parquet(name, path, wanted), wanted)
+    if len(streams := streams_in(path)) != 1:
+        raise SourceError(f"{name} holds {len(streams)} files. Unpack it and name one table.")
+    return _text_rows(name, _lines(name, streams[0].chunks()), wanted)
 
 
 def _plain(name: str) -> str:
@@ -96,20 +95,33 @@ def _is_data(line: str) -> bool:
     return not (line.isspace() or line.startswith(_NOT_DATA))
 
 
-def _lines(name: str, file: IO[bytes]) -> Iterator[str]:
-    block = file.read(_BLOCK_BYTES)
+def _lines(name: str, chunks: Iterator[bytes]) -> Iterator[str]:
+    block = next(chunks, b"")
     if reason_by_bytes(block, "csv"):
         raise SourceError(f"{name} is not text. Save it as CSV in UTF-8, JSON Lines or Parquet.")
-    if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        block += file.read(MAX_WHOLE_BYTES)
-        if len(block) > MAX_WHOLE_BYTES:
-            raise SourceError(f"{name} is over {MAX_WHOLE_BYTES >> 20} MB. Save it as UTF-8.")
-    while block:
-        rest = file.readline(MAX_ROW_BYTES)
-        if len(rest) == MAX_ROW_BYTES:
-            raise SourceError(f"{name} has a line of over {MAX_ROW_BYTES >> 20} MB. Split it.")
-        yield from io.StringIO(decode(block + rest))
-        block = file.read(_BLOCK_BYTES)
+    is_wide = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    pending = bytearray(block)
+    for chunk in chunks:
+        if not is_wide and (end := _after_last_line(pending)):
+            yield from io.StringIO(decode(bytes(pending[:end])))
+            del pending[:end]
+        if len(pending) > MAX_UNBROKEN_BYTES:
+            raise _too_long(name, "UTF-16 text" if is_wide else "line")
+        pending += chunk
+    yield from io.StringIO(decode(bytes(pending)))
+
+
+def _after_last_line(data: bytearray) -> int:
+    # A final carriage return may be half of a line end.
+    start = max(len(data) - 2 * CHUNK_BYTES, 0)
+    return (data.rfind(b"\n", start) + 1) or (data.rfind(b"\r", start, -1) + 1)
+
+
+def _too_long(name: str, what: str) -> SourceError:
+    return SourceError(
+        f"{name} has over {MAX_UNBROKEN_BYTES >> 20} MB in one {what}. "
+        "Save it in UTF-8 with one row a line, as CSV or JSON Lines."
+    )
 
 
 def _keyed_rows(where: str, objects: Iterable[tuple[int, Any]], wanted: Columns) -> Iterator[Row]:
@@ -144,8 +156,8 @@ def _json_array(name: str, lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
     text = io.StringIO()
     for line in lines:
         text.write(line if _is_data(line) else "\n")
-        if text.tell() > MAX_WHOLE_BYTES:
-            raise SourceError(f"{name} is over {MAX_WHOLE_BYTES >> 20} MB. Save it as JSON Lines.")
+        if text.tell() > MAX_UNBROKEN_BYTES:
+            raise _too_long(name, "JSON array")
     return enumerate(_json(name, text.getvalue(), 1), 1)
 
 
@@ -164,12 +176,12 @@ def _json(name: str, text: str, line: int) -> Any:
     raise SourceError(f"{name}, line {line:,} is not JSON ({cause}). Mend or export it again.")
 
 
-def _parquet(name: str, file: IO[bytes], wanted: Columns) -> Iterator[tuple[int, Any]]:
+def _parquet(name: str, path: Path, wanted: Columns) -> Iterator[tuple[int, Any]]:
     from arro3.io import read_parquet
 
     number = 0
     try:
-        for batch in read_parquet(file):
+        for batch in read_parquet(path):
             names = batch.column_names
             places = list(wanted.find(names).values()) or range(len(names))
             keys = [names[place] for place in places]
@@ -197,7 +209,7 @@ def _delimited_rows(
     try:
         for cells in reader:
             named = {column: cells[place] for column, place in places.items() if place < len(cells)}
-            row = Row(where, line, named, delimiter == ";")
+            row = Row(where, line, named, delimiter)
             if "".join(cells[len(header) :]).strip():
                 raise row.error(f"more cells than the header. Quote those that hold {delimiter!r}.")
             if any(map(str.strip, cells)) and cells not in (header, ["```"]):
@@ -210,10 +222,10 @@ def _delimited_rows(
 
 def _find_header(name: str, head: list[str], wanted: Columns) -> tuple[int, str, list[str]]:
     """The line and the delimiter that give the most wanted columns; of equals, the first."""
-    csv.field_size_limit(max(MAX_ROW_BYTES, csv.field_size_limit()))
+    csv.field_size_limit(max(MAX_UNBROKEN_BYTES, csv.field_size_limit()))
     readings = [
         (start, delimiter, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
-        for start, line in enumerate(line[:_BLOCK_BYTES] for line in head)
+        for start, line in enumerate(line[:_HEADER_CHARACTERS] for line in head)
         for delimiter in _DELIMITERS
         if _is_data(line)
     ]
