@@ -51,6 +51,17 @@ def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     return Kernel(function)
 
 
+class Runner:
+    """Decides when a process has made enough uncompiled calls to be worth loading Numba for."""
+
+    def __init__(self, plain_calls: int) -> None:
+        self._left = plain_calls
+
+    def is_worth_compiling(self, calls: int) -> bool:
+        self._left -= calls
+        return self._left < 0
+
+
 def text_kernels_cached() -> bool:
     """Whether an earlier run left compiled code in the package, told without loading Numba."""
     return any((Path(__file__).parent / "text" / "__pycache__").glob("*.nbi"))

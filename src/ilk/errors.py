@@ -2,6 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ilk.store.status import Summary
 
 
 class IlkError(Exception):
@@ -18,6 +22,24 @@ class NotFoundError(IlkError):
 
 class SourceError(IlkError):
     """An input file or address is missing, cut short, corrupt or of no known format."""
+
+
+class IncompleteError(SourceError):
+    """Some sources failed. The others were indexed, and `summary` tells of both."""
+
+    def __init__(self, summary: "Summary") -> None:
+        super().__init__("\n".join(failure.error for failure in summary.failed))
+        self.summary = summary
+
+
+class DamagedError(IlkError):
+    """A file of the index is not as it was written."""
+
+    def __init__(self, file: str, cause: str) -> None:
+        super().__init__(file, cause)
+
+    def __str__(self) -> str:
+        return "{} {}. Run `ilk check` to see what to index again.".format(*self.args)
 
 
 @contextmanager

@@ -1,0 +1,3 @@
+from ilk.cli import main
+
+main()

@@ -1,0 +1,164 @@
+"""BM25 over the fields of every item: the first stage of search.
+
+A term scores idf * (bonus + c / (c + k1 * (1 - b + b * length / average))). The count c and the
+length are weighted sums over the fields; the average is that of the item's own kind, so threads
+and source files can share an index. The bonus is for a match in the title or the labels, which
+must not fade because the rest of the item is long.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ilk.arrays import Array
+from ilk.compiled import Runner
+from ilk.search.bm25_kernels import find_postings, score_segment
+from ilk.store.snapshot import Snapshot
+from ilk.text.fields import FIELDS, field_count
+
+# Rounding must never prune an item that ties with the last one kept.
+_SLACK = 1 - 1e-5
+# NumPy is as good as compiled code until a query has many segments to visit.
+_FEW_SEGMENTS = 4
+_runner = Runner(plain_calls=400)
+
+
+@dataclass(frozen=True)
+class Weighting:
+    k1: float = 1.2
+    b: float = 0.75
+    # By field: title, labels, body, code, answers.
+    counts: tuple[float, ...] = (2.0, 2.0, 1.0, 0.5, 0.4)
+    bonuses: tuple[float, ...] = (0.4, 0.15, 0.0, 0.0, 0.0)
+
+
+class Matches:
+    """Where some terms occur. `starts` and `stops` are (segments, terms) places in postings."""
+
+    def __init__(self, snapshot: Snapshot, hashes: Array) -> None:
+        self.snapshot = snapshot
+        self._compiled = len(snapshot.segments) > _FEW_SEGMENTS and _runner.is_worth_compiling(
+            len(snapshot.segments)
+        )
+        self.starts, self.stops = np.zeros((2, len(snapshot.segments), len(hashes)), np.int64)
+        find = find_postings if self._compiled else find_postings.plain
+        for segment, starts, stops in zip(snapshot.segments, self.starts, self.stops, strict=True):
+            find(segment.file["term_hashes"], segment.postings.offsets, hashes, starts, stops)
+        self.item_counts = self._live_counts()
+        others = snapshot.live_count - self.item_counts
+        self.idf = np.log1p((others + 0.5) / (self.item_counts + 0.5)).astype(np.float32)
+
+    def best(
+        self, weights: Array, allowed: Array, count: int, weighting: Weighting = Weighting()
+    ) -> tuple[Array, Array]:
+        """The `count` best allowed rows (0 for all) with any that tie, and their scores, unsorted.
+
+        `weights` multiply each term's idf, and are positive.
+        """
+        weights = (weights * self.idf).astype(np.float32)
+        order = np.argsort(-weights, kind="stable")
+        order = order[self.item_counts[order] > 0]
+        bonuses, counts = _tables(weighting)
+        bounds = np.append(np.cumsum(weights[order][::-1])[::-1], 0) * (1 + bonuses[-1])
+        terms = (weights[order], bounds, bonuses, counts)
+        starts, stops = (np.ascontiguousarray(a[:, order]) for a in (self.starts, self.stops))
+        norms, firsts = _norms(self.snapshot, weighting), self.snapshot.starts.tolist()
+        score = score_segment if self._compiled else score_segment.plain
+        top = _Top(count)
+        for number, segment in enumerate(self.snapshot.segments):
+            rows = slice(firsts[number], firsts[number + 1])
+            stored = segment.postings.values, segment.file["codes"], norms[rows], allowed[rows]
+            items, scores = score(*stored, starts[number], stops[number], *terms, top.floor)
+            top.add(items + rows.start, scores)
+        return top.settled()
+
+    def codes(self, rows: Array) -> Array:
+        """The packed counts of each (row, term), for `fields.field_counts`; 0 where absent."""
+        codes = np.zeros((len(rows), self.starts.shape[1]), np.uint16)
+        for segment, items, places in self.snapshot.by_segment(rows):
+            number, wanted = self.snapshot.segments.index(segment), items.astype(np.uint16)
+            spans = zip(self.starts[number].tolist(), self.stops[number].tolist(), strict=True)
+            postings = segment.postings.values
+            found = np.array([postings[a:b].searchsorted(wanted) + a for a, b in spans], np.int64)
+            found = found.reshape(-1, len(items)).T
+            held = (found < self.stops[number]) & (
+                postings.take(found, mode="clip") == wanted[:, None]
+            )
+            codes[places] = segment.file["codes"].take(found, mode="clip") * held
+        return codes
+
+    def holders(self) -> Array:
+        """How many of the terms each row holds, live or not."""
+        held = np.zeros(self.snapshot.size, np.uint16)
+        for number, segment in enumerate(self.snapshot.segments):
+            own = held[self.snapshot.starts[number] :]
+            for start, stop in zip(self.starts[number], self.stops[number], strict=True):
+                own[segment.postings.values[start:stop]] += 1
+        return held
+
+    def _live_counts(self) -> Array:
+        counts: Array = (self.stops - self.starts).sum(axis=0)
+        for number, segment in enumerate(self.snapshot.segments):
+            if not segment.is_whole:
+                for term, span in enumerate(map(slice, self.starts[number], self.stops[number])):
+                    counts[term] -= np.count_nonzero(~segment.live[segment.postings.values[span]])
+        return counts
+
+
+class _Top:
+    """The best rows so far, and a score that the final best all exceed."""
+
+    def __init__(self, count: int) -> None:
+        self.floor = 0.0
+        self._count, self._size = count, 0
+        self._rows, self._scores = [np.zeros(0, np.int64)], [np.zeros(0, np.float32)]
+
+    def add(self, rows: Array, scores: Array) -> None:
+        self._rows.append(rows)
+        self._scores.append(scores)
+        self._size += len(rows)
+        if self._count and self._size > 1.5 * self._count:
+            self.settled()
+
+    def settled(self) -> tuple[Array, Array]:
+        rows, scores = np.concatenate(self._rows), np.concatenate(self._scores)
+        if 0 < self._count < len(rows):
+            last = np.partition(scores, -self._count)[-self._count]
+            rows, scores = rows[scores >= last], scores[scores >= last]
+            self.floor = float(last) * _SLACK
+        self._rows, self._scores, self._size = [rows], [scores], len(rows)
+        return rows, scores
+
+
+@cache
+def _tables(weighting: Weighting) -> tuple[Array, Array]:
+    """The bonus and the weighted count of every packed code."""
+    codes = np.arange(1 << 16)
+    bonuses, counts = np.zeros((2, len(codes)), np.float32)
+    for field in range(len(FIELDS)):
+        count = field_count(codes, field)
+        bonuses += weighting.bonuses[field] * (count > 0)
+        counts += weighting.counts[field] * count
+    return bonuses, counts
+
+
+def relative_lengths(snapshot: Snapshot, weights: tuple[float, ...]) -> Array:
+    """Each row's weighted length over the average of the live items of its kind."""
+
+    def compute() -> Array:
+        lengths = snapshot.column("lengths").reshape(-1, len(FIELDS)) @ np.array(weights)
+        kinds, live = snapshot.labels("kind").numbers, snapshot.live
+        averages = np.bincount(kinds, lengths * live) / np.maximum(np.bincount(kinds, live), 1)
+        relative: Array = lengths / np.maximum(averages, 1e-9)[kinds]
+        return relative.astype(np.float32)
+
+    return snapshot.memo(("relative lengths", weights), compute)
+
+
+def _norms(snapshot: Snapshot, weighting: Weighting) -> Array:
+    k1, b = weighting.k1, weighting.b
+    return snapshot.memo(
+        ("norms", weighting),
+        lambda: k1 * (1 - b + b * relative_lengths(snapshot, weighting.counts)),
+    )

@@ -1,0 +1,7 @@
+"""Verbs."""
+
+from ilk.verbs.base import Base
+
+
+class Topics(Base):
+    pass

@@ -1,0 +1,83 @@
+import json
+import os
+import subprocess
+import sys
+from itertools import count
+
+import pytest
+
+from ilk import Index
+
+
+@pytest.fixture(autouse=True)
+def own_index(tmp_path, monkeypatch):
+    """No test can reach the index of whoever runs it."""
+    monkeypatch.setenv("ILK_INDEX", str(tmp_path / "index"))
+
+
+@pytest.fixture
+def write_files(tmp_path):
+    """Write {relative path: text or bytes} into a folder, and return the folder."""
+
+    def write(name, files):
+        folder = tmp_path / name
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, data in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data if isinstance(data, bytes) else data.encode())
+        return folder
+
+    return write
+
+
+@pytest.fixture
+def index_of(tmp_path):
+    """A new index of one origin, `records`, from {id: text} or a list of records."""
+    numbers = count()
+
+    def build(records):
+        if isinstance(records, dict):
+            records = [{"id": id, "text": text} for id, text in records.items()]
+        folder = tmp_path / f"indexed-{next(numbers)}"
+        folder.mkdir()
+        (folder / "records.jsonl").write_text("".join(f"{json.dumps(r)}\n" for r in records))
+        index = Index(folder / "index")
+        index.index(folder / "records.jsonl")
+        return index
+
+    return build
+
+
+@pytest.fixture
+def index_of_folders(tmp_path, write_files):
+    """The index at $ILK_INDEX, holding {origin: {relative path: text}}."""
+
+    def build(origins):
+        index = Index(tmp_path / "index")
+        index.index([write_files(name, files) for name, files in origins.items()])
+        return index
+
+    return build
+
+
+@pytest.fixture
+def ilk(tmp_path):
+    """Run the real command in tmp_path; `.json` is its parsed output if --json was given."""
+
+    def run(*arguments, stdin=None, status=0, env=None):
+        command = [sys.executable, "-m", "ilk", *map(str, arguments)]
+        done = subprocess.run(
+            command,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=os.environ | (env or {}),
+        )
+        assert done.returncode == status, done.stderr
+        if "--json" in arguments and done.stdout:
+            values = [json.loads(line) for line in done.stdout.split("\n") if line]
+            done.json = values if "-" in arguments else values[0]
+        return done
+
+    return run
