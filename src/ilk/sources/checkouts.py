@@ -15,9 +15,7 @@ _REMOTE = re.compile(r'^\s*\[remote "([^"\n]*)"\][^[]*?^\s*url\s*=\s*"?([^"\s]+)
 
 
 def describe(folder: str) -> dict[str, str]:
-    """Whether the folder is a checkout, and where it was cloned from."""
-    if not os.access(f"{folder}/.git", os.F_OK):
-        return {}
+    """The facts of a checkout: that it is one, and where it was cloned from."""
     remotes = dict(_REMOTE.findall(read_settings(f"{_git_folder(folder)}/config")))
     remote = remotes.get("origin") or next(iter(remotes.values()), "")
     return {"git": "yes"} | ({"remote": printable(without_credentials(remote))} if remote else {})

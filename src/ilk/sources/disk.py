@@ -2,15 +2,25 @@
 
 import os
 import stat
+from operator import attrgetter
 from pathlib import Path
 
 from ilk.errors import SourceError
 from ilk.sources.addresses import printable
 
+Entries = dict[str, os.DirEntry[str]]
+
+_NAME = attrgetter("name")
 # A file may have turned into a link or a pipe since it was listed.
 _FLAGS = os.O_RDONLY | sum(getattr(os, f, 0) for f in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
 # Far above any real .gitignore or git configuration.
 _SETTINGS_BYTES = 1 << 20
+
+
+def scan(folder: str) -> Entries:
+    """A folder's entries by name, in the same order on any system."""
+    with os.scandir(folder) as entries:
+        return {entry.name: entry for entry in sorted(entries, key=_NAME)}
 
 
 def read_bytes(path: str, limit: int) -> bytes:

@@ -9,11 +9,13 @@ from ilk.errors import SourceError
 from ilk.sources import screening
 from ilk.sources.addresses import natural_name, printable, storable
 from ilk.sources.base import Part, Planning, Source, SourceOptions
+from ilk.sources.disk import Entries, scan
+from ilk.text.languages import language_of_file
 
 _POSTS = re.compile(r"posts\.(?:7z|xml(?:\.(?:7z|gz|bz2|xz))?)", re.IGNORECASE)
 _DUMP_NAME = re.compile(r"\.xml(?:-p\d+p\d+)?(?:\.(?:gz|bz2|xz))?$|\.7z$", re.IGNORECASE)
 _COMPANION = re.compile(
-    r"^(?:readme|licen[cs]e|sites\.xml|dumpstatus|dumpruninfo)|sums?(?:\.\w+)?$|\.(?:md5|sha\d*)$"
+    r"^\.|^(?:readme|licen[cs]e|sites\.xml|dumpstatus|dumpruninfo)|sums?(?:\.\w+)?$|\.(?:md5|sha\d*)$"
     r"|multistream-index|_(?:files|meta|reviews)\.xml$|-rss\.xml$|-titles\.txt$",
     re.IGNORECASE,
 )
@@ -45,19 +47,18 @@ def dump_at(path: Path, options: SourceOptions) -> Source | None:
 
     if path.is_dir():
         return stackexchange.recognise(path, options)
-    if not hasattr(mediawiki, "recognise"):
-        return stackexchange.recognise(path, options)
     return mediawiki.recognise(path, options) or stackexchange.recognise(path, options)
 
 
-def dumps_in(folder: str, options: SourceOptions) -> list[Source]:
+def dumps_in(folder: str, top: Entries, options: SourceOptions) -> list[Source]:
     """One source for each dump, or none if this is an ordinary folder."""
-    paths = _candidates(folder, _LEVELS)
+    if not (paths := _candidates(folder, top, _LEVELS)):
+        return []
     if paths == [folder]:
         return [dump] if (dump := dump_at(Path(folder), options)) else []
     sources: dict[str, Source] = {}  # several tables stand for one dump
     strangers = 0
-    for path in paths or ():
+    for path in paths:
         if (source := _opened(path, options)) is None:
             strangers += 1
             source = _broken(path, f"{printable(path)} is not a dump. Move it out of the folder.")
@@ -78,31 +79,39 @@ def _broken(path: str, message: str) -> Broken:
     return Broken(storable(path), natural_name(Path(path).stem), message)
 
 
-def _candidates(folder: str, levels: int) -> list[str] | None:
+def _candidates(folder: str, entries: Entries, levels: int) -> list[str] | None:
     """What may be dumps, going by names alone, or None if anything else of worth is there."""
-    with os.scandir(folder) as scan:
-        entries = [entry for entry in scan if not entry.name.startswith(".")]
-    if any(_POSTS.fullmatch(entry.name) for entry in entries):
+    if any(map(_POSTS.fullmatch, entries)):
         return [folder]
-    files = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
-    dumps = [name for name in files if _DUMP_NAME.search(name) and not _COMPANION.search(name)]
-    if not any(name.endswith("-Posts.7z") for name in dumps):
-        if not all(_DUMP_NAME.search(name) or _is_companion(name) for name in files):
-            return None
-        for other in (entry for entry in entries if not entry.is_file(follow_symlinks=False)):
-            if (inside := _candidates_below(other, levels - 1)) is None:
+    if any(name.endswith("-Posts.7z") for name in entries):
+        return [entry.path for entry in entries.values() if _may_be_dump(entry)]
+    found = []
+    for name, entry in entries.items():
+        if _may_be_dump(entry):
+            found.append(entry.path)
+        elif entry.is_dir(follow_symlinks=False) and not name.startswith("."):
+            if (inside := _candidates_below(entry.path, levels - 1)) is None:
                 return None
-            dumps += inside
-    return sorted(os.path.join(folder, name) for name in dumps)  # noqa: PTH118
+            found += inside
+        elif not _is_companion(name):
+            return None
+    return found
 
 
-def _candidates_below(entry: os.DirEntry[str], levels: int) -> list[str] | None:
+def _candidates_below(folder: str, levels: int) -> list[str] | None:
     try:
-        return _candidates(entry.path, levels) if levels and not entry.is_symlink() else None
+        return _candidates(folder, scan(folder), levels) if levels else None
     except OSError:
         return None
 
 
+def _may_be_dump(entry: os.DirEntry[str]) -> bool:
+    named = _DUMP_NAME.search(entry.name) and not _COMPANION.search(entry.name)
+    return bool(named) and entry.is_file(follow_symlinks=False)
+
+
 def _is_companion(name: str) -> bool:
-    unreadable = (screening.BINARY, screening.DUMP)
-    return bool(_COMPANION.search(name)) or screening.reason_by_name(name) in unreadable
+    if language_of_file(name) not in screening.NOT_PROGRAMS:
+        return False
+    unread = (screening.BINARY, screening.DUMP)
+    return bool(_COMPANION.search(name)) or screening.reason_by_name(name) in unread

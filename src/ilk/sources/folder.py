@@ -10,7 +10,7 @@ from ilk.sources import checkouts, screening
 from ilk.sources.addresses import natural_name, printable, storable, without_credentials
 from ilk.sources.base import Part, Planning, Report, SourceOptions
 from ilk.sources.batching import batches
-from ilk.sources.disk import read_bytes
+from ilk.sources.disk import Entries, read_bytes
 from ilk.sources.files import Files
 from ilk.sources.listing import Listing
 from ilk.sources.repository import Repository, holds_code
@@ -22,16 +22,16 @@ BAD_INVENTORY = "a Sphinx inventory that is unreadable, corrupt or too large"
 class Folder:
     format = "folder"
 
-    def __init__(self, path: str, options: SourceOptions) -> None:
+    def __init__(self, path: str, options: SourceOptions, top: Entries) -> None:
         self.location = storable(path)
         self.name = natural_name(path.rpartition(os.sep)[2])
         self._root = path.rstrip(os.sep) + os.sep
         self._options = options
+        self._top = top
         self._base_url = without_credentials(options.base_url) if options.base_url else ""
-
-    @cached_property
-    def about(self) -> dict[str, str]:
-        return checkouts.describe(self._root) | ({"url": self._base_url} if self._base_url else {})
+        self.about = checkouts.describe(self._root) if ".git" in top else {}
+        if self._base_url:
+            self.about["url"] = self._base_url
 
     def stamp(self) -> str:
         listing = self._listing
@@ -66,4 +66,5 @@ class Folder:
 
     @cached_property
     def _listing(self) -> Listing:
-        return Listing(self._root, self._options)
+        top, self._top = self._top, {}  # entries keep their status, which adds up
+        return Listing(self._root, self._options, top)

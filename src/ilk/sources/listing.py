@@ -3,7 +3,6 @@
 import errno
 import os
 from collections.abc import Iterator
-from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -12,7 +11,7 @@ from xxhash import xxh3_64_intdigest
 from ilk.sources import checkouts, screening
 from ilk.sources.addresses import printable
 from ilk.sources.base import Report, SourceOptions
-from ilk.sources.disk import file_stamp, read_bytes, unreadable
+from ilk.sources.disk import Entries, file_stamp, read_bytes, scan, unreadable
 from ilk.sources.ignoring import Scopes, is_ignored, rules_of
 from ilk.sources.sites import INVENTORY, Site, site_at
 
@@ -55,9 +54,9 @@ def listed(path: str, status: os.stat_result, salt: str) -> File:
 
 
 class Listing:
-    """The files below `root` (which ends with a separator), in the same order on any system."""
+    """The files below `root`, which ends with a separator. `top` spares scanning it again."""
 
-    def __init__(self, root: str, options: SourceOptions) -> None:
+    def __init__(self, root: str, options: SourceOptions, top: Entries | None = None) -> None:
         self.files: list[File] = []
         self.inventories: list[File] = []
         self.report = Report()
@@ -65,12 +64,11 @@ class Listing:
         self._salt = root + options.base_url
         self._excluded = rules_of("\n".join(options.exclude)) if options.exclude else None
         self._above, scopes = checkouts.inherited_scopes(root[:-1] or root)
-        self._walk(_Place("", scopes, None))
+        self._walk(_Place("", scopes, None), top)
 
-    def _walk(self, place: _Place) -> None:
+    def _walk(self, place: _Place, known: Entries | None = None) -> None:
         try:
-            with os.scandir(self._root + place.prefix) as entries:
-                by_name = {entry.name: entry for entry in sorted(entries, key=attrgetter("name"))}
+            by_name = known or scan(self._root + place.prefix)
         except OSError as error:
             return self._failed(place.prefix, error)
         if place.prefix and (reason := self._reason_against_folder(place.prefix, by_name)):
@@ -79,14 +77,14 @@ class Listing:
             self._walk(below)
         return None
 
-    def _reason_against_folder(self, prefix: str, names: dict[str, os.DirEntry[str]]) -> str:
+    def _reason_against_folder(self, prefix: str, names: Entries) -> str:
         if INDEX_MARKER in names:
             return INDEX
         if "Posts.xml" in names and _is_dump(names["Posts.xml"].path):
             return screening.DUMP  # as a whole, since its other tables hold personal data
         return DEEP if prefix.count("/") > MAX_DEPTH else ""
 
-    def _entered(self, place: _Place, names: dict[str, os.DirEntry[str]]) -> _Place:
+    def _entered(self, place: _Place, names: Entries) -> _Place:
         prefix, scopes, site = place
         folder, start = self._root + prefix, len(self._above) + len(prefix)
         if ".git" in names:
@@ -95,7 +93,7 @@ class Listing:
             scopes = checkouts.scopes_with(folder + ".gitignore", start, scopes)
         return _Place(prefix, scopes, site_at(prefix, names) or site)
 
-    def _take(self, place: _Place, entries: dict[str, os.DirEntry[str]]) -> Iterator[_Place]:
+    def _take(self, place: _Place, entries: Entries) -> Iterator[_Place]:
         """Add the files of one folder, and give its subfolders."""
         for name, entry in entries.items():
             if name in _HISTORY_FOLDERS:

@@ -2,14 +2,16 @@
 
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from ilk.errors import SourceError
 from ilk.sources.addresses import printable, without_credentials
 from ilk.sources.base import Source, SourceOptions
-from ilk.sources.disk import unreadable
+from ilk.sources.disk import scan, unreadable
 from ilk.sources.dump_folders import dump_at, dumps_in
 from ilk.sources.folder import Folder
+from ilk.sources.listing import INDEX_MARKER
 
 
 def open_sources(location: str, options: SourceOptions) -> list[Source]:
@@ -18,10 +20,9 @@ def open_sources(location: str, options: SourceOptions) -> list[Source]:
         return _live_wikis(location, options)
     path = _absolute(location)
     try:
-        mode = os.stat(path).st_mode  # noqa: PTH116
-        if stat.S_ISDIR(mode):
-            return dumps_in(path, options) or [Folder(path, options)]
-        if stat.S_ISREG(mode):
+        with suppress(NotADirectoryError):
+            return _open_folder(path, options)
+        if stat.S_ISREG(Path(path).stat().st_mode):
             return _open_file(Path(path), options)
     except OSError as error:
         raise unreadable(location, error) from error
@@ -38,6 +39,13 @@ def _absolute(location: str) -> str:
         location = location.lstrip("/") if os.name == "nt" else location
     # Unlike Path.resolve, this keeps the name of a link, and costs no system call.
     return os.path.abspath(location)  # noqa: PTH100
+
+
+def _open_folder(path: str, options: SourceOptions) -> list[Source]:
+    top = scan(path)
+    if INDEX_MARKER in top:
+        raise SourceError(f"{printable(path)} is an ilk index. To use it, pass it as --index.")
+    return dumps_in(path, top, options) or [Folder(path, options, top)]
 
 
 def _open_file(path: Path, options: SourceOptions) -> list[Source]:

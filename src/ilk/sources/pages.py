@@ -5,7 +5,7 @@ all of the text in one call, and Python never visits the many nodes that only st
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from msgspec.structs import replace
@@ -19,8 +19,9 @@ ENTRY_LEVEL = 7
 # Browsers stop at 512. The parser's time grows with the square of the depth.
 MAX_NESTING = 5000
 
-_PARAGRAPH, _LINE, _CODE, _LINK, _SECTION = "\x01\x02\x03\x04\x05"
-_MARKS = re.compile(r"[\x01-\x05]|&#(?:[xX]0*+|0*+)[1-5](?![0-9a-fA-F]);?")
+_MARKS = "\x01\x02\x03\x04\x05"
+_PARAGRAPH, _LINE, _CODE, _LINK, _SECTION = tuple(_MARKS)
+_ESCAPED_MARK = re.compile(r"&#(?:[xX]0*+[1-5](?![0-9a-fA-F])|0*+[1-5](?![0-9]));?")
 _BREAKS = re.compile(r"[\x01\x02][\x01\x02 ]*")
 _NESTING_TAG = re.compile(
     r"<(/?)(?!(?:p|li|d[dt]|t[dhr]|w?br|hr|img|input|meta|link|option|col|area)\b)[a-z]", re.I
@@ -35,11 +36,12 @@ _JAVADOC_NOT_CONTENT = """section.summary, div.summary, section.details h2, sect
     .class-description > dl.notes:has(~ hr), div.details h3"""
 _JAVADOC = ".type-signature, .package-signature, .module-signature, .contentContainer"
 _PARAGRAPHS = "p, div, section, article, blockquote, table, ul, ol, dl, h1, h2, h3, h4, h5, h6"
+_UNMARKED = "pre :not(span), dt[id] code, code code, :is(li, td, th) > p:only-child"
 _OPENERS = "h1, h2, h3, h4, h5, h6, dt[id]:not(.label), section.detail"
 
 
 def read_page(html: str) -> Doc:
-    tree = LexborHTMLParser(_MARKS.sub("", html) if _may_hold_marks(html) else html)
+    tree = LexborHTMLParser(_without_marks(html))
     head_title = tree.css_first("title")
     title = tidy_title(head_title.text()) if head_title else ""
     main = tree.css_first("main, [role=main]") or tree.body
@@ -60,8 +62,10 @@ def is_too_deep(html: str) -> bool:
     return max(accumulate(steps, lambda depth, step: max(depth + step, 0)), default=0) > MAX_NESTING
 
 
-def _may_hold_marks(html: str) -> bool:
-    return "&#" in html or any(mark in html for mark in (_PARAGRAPH, _LINE, _CODE, _LINK, _SECTION))
+def _without_marks(html: str) -> str:
+    for mark in _MARKS:
+        html = html.replace(mark, " ")
+    return _ESCAPED_MARK.sub(" ", html)
 
 
 def _prune(main: LexborNode) -> None:
@@ -72,37 +76,38 @@ def _prune(main: LexborNode) -> None:
 
 
 def _mark_sections(main: LexborNode) -> list[Section]:
-    """Plant a mark where each section starts, and where the text around an entry resumes."""
-    inner = set(main.css("section.detail :is(h1, h2, h3, h4, h5, h6), pre :is(h1, h2, h3, h4)"))
-    nodes = [node for node in dict.fromkeys(main.css(_OPENERS)) if node not in inner]
-    opened = [(node, section) for node in nodes if (section := _section(node)).title]
-    sections = [section for _, section in opened]
-    around: dict[LexborNode, int] = {}  # the section in force where a list of entries began
-    for number, (node, _) in enumerate(opened):
-        node.insert_before(f"{_SECTION}{number}{_SECTION}")
-        if node.tag == "dt" and node.parent and node.parent not in around:
-            around[node.parent] = _enclosing(node.parent, opened, number, around)
-    for entries, number in around.items():
-        if number >= 0:
-            entries.insert_after(f"{_SECTION}{number}{_SECTION}")
+    """Plant its number where a section starts, and where it resumes after a list of entries."""
+    sections: list[Section] = []
+    heading = None
+    last_entries: dict[int, int] = {}  # the number of the last entry in each list
+    inner = _identities(main, ":is(section.detail, pre) :is(h1, h2, h3, h4, h5, h6)")
+    for node in main.css(_OPENERS):
+        if node.mem_id in inner or not (section := _section(node)).title:
+            continue
+        _plant(node.insert_before, len(sections))
+        if node.tag != "dt" or not (entries := node.parent):
+            heading = len(sections)
+        else:
+            if entries.mem_id not in last_entries:
+                _plant(entries.insert_after, last_entries.get(_outer_list(entries), heading))
+            last_entries[entries.mem_id] = len(sections)
+        sections.append(section)
     return sections
 
 
-def _enclosing(
-    entries: LexborNode,
-    opened: list[tuple[LexborNode, Section]],
-    number: int,
-    around: dict[LexborNode, int],
-) -> int:
-    """The number of the heading or entry that a list of entries lies in, or -1."""
-    owner = entries.parent.parent if entries.parent and entries.parent.tag == "dd" else None
-    number -= 1
-    while number >= 0:
-        node = opened[number][0]
-        if node.tag != "dt" or node.parent is None or node.parent == owner:
-            break
-        number = around[node.parent]
-    return number
+def _plant(insert: Callable[[str], None], number: int | None) -> None:
+    if number is not None:
+        insert(f"{_SECTION}{number}{_SECTION}")
+
+
+def _outer_list(entries: LexborNode) -> int:
+    description = entries.parent
+    return description.parent.mem_id if description and description.parent else 0
+
+
+def _identities(main: LexborNode, selector: str) -> set[int]:
+    # Nodes themselves compare by their HTML, which is slow and takes equal ones for the same.
+    return {node.mem_id for node in main.css(selector)}
 
 
 def _section(node: LexborNode) -> Section:
@@ -151,7 +156,7 @@ def _elements(node: LexborNode, direction: str) -> Iterator[LexborNode]:
 
 
 def _mark_layout(main: LexborNode) -> None:
-    unmarked = {main, *main.css("pre *, dt[id] code, code code, :is(li, td, th) > p:only-child")}
+    unmarked = {main.mem_id, *_identities(main, _UNMARKED)}
     for selector, before, after in (
         ("pre", _CODE, _CODE),
         ("code, tt", "`", "`"),
@@ -160,12 +165,12 @@ def _mark_layout(main: LexborNode) -> None:
         ("td + td, th + td, th + th", " | ", ""),
     ):
         for node in main.css(selector):
-            if node not in unmarked:
+            if node.mem_id not in unmarked:
                 node.insert_before(before)
                 if after:
                     node.insert_after(after)
     for node in main.css("br"):
-        node.insert_before("\n" if node in unmarked else _LINE)
+        node.insert_before("\n" if node.mem_id in unmarked else _LINE)
     for node in main.css("a[href]"):
         node.insert_before(f"{_LINK}{node.attrs['href'] or ''}{_LINK}")
 

@@ -8,7 +8,7 @@ from ilk.text.languages import language_of_file
 # Three times SQLite's amalgamation, the largest source file in common use.
 MAX_FILE_BYTES = 32 << 20
 
-BINARY = "binary"
+BINARY = "binary or an image"
 DUMP = "a dump or archive (a dump is read when it is named as a source)"
 MINIFIED = "minified"
 OVERSIZE = f"larger than {MAX_FILE_BYTES >> 20} MB"

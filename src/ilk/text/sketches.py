@@ -7,7 +7,7 @@ fingerprint has 24 bits of hash above its slot's number.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from ilk.arrays import Array, Ragged, offsets_of
 from ilk.compiled import kernel, step
 from ilk.text.tokens import MASK, TABLES, Tokens, read_tokens, scramble
 
-SKETCH, PASSAGES = "sketch", "passages"
+SKETCH, PASSAGES, VERSION = "sketch", "passages", "version"
 LITERAL_SLOTS, BLIND_SLOTS = 128, 64
 SLOTS = LITERAL_SLOTS + BLIND_SLOTS
 LITERAL, BLIND = slice(0, LITERAL_SLOTS), slice(LITERAL_SLOTS, SLOTS)
@@ -30,25 +30,37 @@ LITERAL_RUN, BLIND_RUN = 5, 10
 PLAIN_BYTES = 200_000
 
 
+class Sketches(NamedTuple):
+    """For each text: SLOTS fingerprints, further passages in order, and a hash of its tokens."""
+
+    slots: Array
+    passages: Ragged
+    versions: Array
+
+
 def sketch_columns(texts: Ragged, languages: Array) -> dict[str, Array | Ragged]:
     """The columns to store for UTF-8 `texts`, whose `languages` are rows of SYNTAX."""
-    sketches, passages = sketch_texts(texts, languages, compiled=True)
-    filled = sketches != EMPTY
-    return {SKETCH: Ragged(sketches[filled], offsets_of(filled.sum(axis=1))), PASSAGES: passages}
+    slots, passages, versions = sketch_texts(texts, languages, compiled=True)
+    return {SKETCH: pack(slots), PASSAGES: passages, VERSION: versions}
 
 
-def sketch_texts(texts: Ragged, languages: Array, *, compiled: bool) -> tuple[Array, Ragged]:
-    """Each text's row of SLOTS fingerprints, and its further passages in ascending order."""
-    sketches = np.full(len(languages) * SLOTS, EMPTY, np.uint32)
+def sketch_texts(texts: Ragged, languages: Array, *, compiled: bool) -> Sketches:
+    slots = np.full(len(languages) * SLOTS, EMPTY, np.uint32)
     sampled = np.empty(len(texts.values) + len(languages), np.int64)
-    arguments = (texts.values, texts.offsets.astype(np.int64), languages.astype(np.int64))
-    count = _run(
-        _sketch, compiled, *arguments, sketches, sampled, room=texts.lengths.max(initial=0)
-    )
+    versions = np.empty(len(languages), np.int64)
+    given = (texts.values, texts.offsets.astype(np.int64), languages.astype(np.int64))
+    room = texts.lengths.max(initial=0)
+    count = _run(_sketch, compiled, *given, slots, sampled, versions, room=room)
     keys = np.sort(sampled[:count])
     keys = keys[np.diff(keys, prepend=-1) != 0]
     offsets = np.searchsorted(keys, np.arange(len(languages) + 1) << 32)
-    return sketches.reshape(-1, SLOTS), Ragged(keys.astype(np.uint32), offsets)
+    return Sketches(slots.reshape(-1, SLOTS), Ragged(keys.astype(np.uint32), offsets), versions)
+
+
+def pack(slots: Array) -> Ragged:
+    """Rows of SLOTS fingerprints without their empty slots, as they are stored."""
+    filled = slots != EMPTY
+    return Ragged(slots[filled], offsets_of(filled.sum(axis=1)))
 
 
 def spread(stored: Ragged) -> Array:
@@ -81,6 +93,7 @@ def _sketch(
     languages: Array,
     sketches: Array,
     sampled: Array,
+    versions: Array,
     syntaxes: Array,
     classes: Array,
     roles: Array,
@@ -93,12 +106,16 @@ def _sketch(
         start, end = offsets[text], offsets[text + 1]
         count, extra = read_tokens(data, start, end, syntax, classes, roles, tokens)
         sketch = sketches[text * SLOTS :]
-        runs = _hash_runs(blind, count, BLIND_RUN, strings, extra)
+        # Prose has no names to change, and without its words it is all alike.
+        runs = _hash_runs(blind, count, BLIND_RUN, strings, extra) if languages[text] else 0
         for place in range(runs):
             _keep_least(sketch, blind[place], LITERAL_SLOTS, BLIND_SLOTS)
         runs = _hash_runs(literal, count, LITERAL_RUN, strings, extra)
+        version = 0
         for place in range(runs):
             _keep_least(sketch, literal[place], 0, LITERAL_SLOTS)
+            version = (version * 3 + literal[place]) & MASK
+        versions[text] = version
         for place in range(runs):
             fingerprint = _fingerprint(literal[place], 0, LITERAL_SLOTS)
             if fingerprint < PASSAGE_LIMIT and fingerprint != sketch[fingerprint & 0xFF]:

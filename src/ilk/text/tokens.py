@@ -120,7 +120,7 @@ def read_tokens(
             group = classes[byte]
             at += 1
             if group == _SKIP:
-                if byte == _NEWLINE or byte == _SEMICOLON:
+                if byte in (_NEWLINE, _SEMICOLON):
                     if import_start >= 0 and (depth <= 0 or byte == _SEMICOLON):
                         imports = _fold(imports, literal, import_start, count)
                         count, import_start = import_start, -1

@@ -1,0 +1,58 @@
+"""Priority: a weighted mean of percentiles, over the figures that are known.
+
+Percentiles are the costly half and do not depend on the weights, so new weights answer at once.
+"""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from ilk.arrays import Array
+from ilk.errors import UsageError
+from ilk.families.results import DEFAULT_WEIGHTS
+
+Weights = Mapping[str, float]
+
+
+def checked_weights(changes: Weights | None) -> dict[str, float]:
+    weights = dict(DEFAULT_WEIGHTS)
+    for given, weight in (changes or {}).items():
+        name = given.strip().lower().replace("-", "_").replace(" ", "_")
+        if name not in weights:
+            raise UsageError(f"there is no weight {given!r}. Choose from {', '.join(weights)}.")
+        if not (math.isfinite(weight) and weight >= 0):
+            raise UsageError(f"the weight of {name} is {weight}. Give a number from 0 up.")
+        weights[name] = float(weight)
+    return weights
+
+
+def percentiles(values: Array, among: Array) -> Array:
+    """Each value's place among the known ones that the mask picks; ties share the middle.
+
+    Zero is the bottom however many share it, so no known zero outranks an unknown.
+    """
+    known = ~np.isnan(values) & among
+    distinct, which, counts = np.unique(values[known], return_inverse=True, return_counts=True)
+    places = np.full(len(values), np.nan)
+    places[known] = ((np.cumsum(counts) - counts / 2) * (distinct > 0))[which] / known.sum()
+    return places
+
+
+def shares(values: Array, origins: Array, among: Array) -> Array:
+    """Each value as a part of its origin's total over the rows `among`."""
+    totals = np.bincount(origins, np.nan_to_num(values) * among)[origins]
+    parts: Array = values / np.where(totals > 0, totals, 1)
+    return parts
+
+
+def contributions(places: Mapping[str, Array], weights: Weights) -> Array:
+    """A column for each figure, adding up to the priority; an unknown figure's is NaN.
+
+    The weight of an unknown figure is spread over the others, so it neither raises nor lowers.
+    """
+    table = np.column_stack(list(places.values()))
+    scale = np.array([weights[name] for name in places]) / (max(weights.values()) or 1)
+    known_weight = (~np.isnan(table) * scale).sum(axis=1, keepdims=True)
+    parts: Array = table * scale / np.where(known_weight > 0, known_weight, 1)
+    return parts

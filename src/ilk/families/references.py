@@ -1,0 +1,61 @@
+"""Which copy the others should be merged into. Weights have no say, so sliders never move it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ilk.arrays import Array
+from ilk.families.copies import Copies
+from ilk.families.figures import Figures
+
+# A version's place in its family is judged against this many members, so the cost is linear.
+PROBES = 4
+
+
+def choose_references(copies: Copies, figures: Figures) -> Array:
+    """Each family's place in `copies` of its best member, which is marked only if all are."""
+    running = np.ones(len(copies.units), np.bool_)
+    for merit in _merits(copies, figures):
+        running = _best_of(copies, running, merit)
+    running = _best_of(copies, running, _centrality(copies, running))
+    running = _best_of(copies, running, figures.values["length"][copies.rows])
+    places = np.flatnonzero(running)
+    return places[np.unique(copies.family[places], return_index=True)[1]]
+
+
+def _merits(copies: Copies, figures: Figures) -> Iterator[Array]:
+    """Strongest first: the version most used, then most held; its most used, most edited copy."""
+    uses, *others = (
+        np.nan_to_num(figures.values[name][copies.rows])
+        for name in ("transclusions", "editors", "edits")
+    )
+    yield copies.counted
+    yield np.bincount(copies.versions, uses * copies.counted)[copies.versions]
+    yield copies.origins_holding(copies.versions, copies.counted)[copies.versions]
+    yield uses
+    yield from others
+
+
+def _best_of(copies: Copies, running: Array, merit: Array) -> Array:
+    merit = np.where(running, merit, -np.inf)
+    best: Array = merit == copies.highest(merit)[copies.family]
+    return best
+
+
+def _centrality(copies: Copies, running: Array) -> Array:
+    """How like the rest of its family each version is, where that can still decide."""
+    counted = np.flatnonzero(copies.counted)
+    sizes = np.bincount(copies.family[counted], minlength=len(copies.sizes))
+    versions, firsts = np.unique(copies.versions[running], return_index=True)
+    places = np.flatnonzero(running)[firsts]
+    family = copies.family[places]
+    undecided = (np.bincount(family)[family] > 1) & (sizes[family] > 2)
+    versions, places, family = versions[undecided], places[undecided], family[undecided, None]
+    spread = (2 * np.arange(PROBES) + 1) * sizes[family] // (2 * PROBES)
+    probes = counted[(np.cumsum(sizes) - sizes)[family] + spread]
+    scores = copies.groups.scores(np.repeat(copies.units[places], PROBES), copies.units[probes.ravel()])
+    # A version that is itself a probe gains nothing by it.
+    others = probes != places[:, None]
+    centrality = np.zeros(len(copies.units))
+    centrality[versions] = (scores.reshape(-1, PROBES) * others).sum(axis=1) / others.sum(axis=1)
+    return centrality[copies.versions]
