@@ -1,0 +1,1 @@
+"""What is like one item, and how two texts differ."""
