@@ -1,0 +1,1 @@
+"""Which API does this, and where is it explained?"""
