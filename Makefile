@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+DEMO := $(BIN)/ilk --index .demo
+installed = "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("$(1)"))')"
+
+.PHONY: demo test test-tools bench-tools pins
+
+demo: .venv/installed
+	$(DEMO) index $(call installed,stdlib) $(call installed,purelib)
+	$(DEMO) families
+	$(DEMO) search -n 5 "parse a date from a string"
+
+test: test-tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+test-tools: .venv/installed-test
+
+bench-tools: test-tools
+	$(INSTALL) --editable ".[bench]"
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/installed-test: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable ".[cluster,dask,test]"
+	touch .venv/installed $@
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+pins: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --no-header --no-annotate --universal --python-version 3.11 \
+		--extra cluster --extra dask --extra test pyproject.toml --output-file constraints.txt
