@@ -5,14 +5,26 @@ import sys
 from itertools import count
 
 import pytest
+from hypothesis import settings
 
 from ilk import Index
+
+# The same examples on every run, and no clock: a kernel's first call compiles it.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile("fuzz", max_examples=20_000, deadline=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
 def own_index(tmp_path, monkeypatch):
     """No test can reach the index of whoever runs it."""
     monkeypatch.setenv("ILK_INDEX", str(tmp_path / "index"))
+
+
+@pytest.fixture
+def one_segment_each(monkeypatch):
+    """Small sources are spread over segments and workers as large ones would be."""
+    monkeypatch.setattr("ilk.store.refreshing.PART_BYTES", 1)
 
 
 @pytest.fixture
