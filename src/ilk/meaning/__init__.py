@@ -1,0 +1,1 @@
+"""What texts mean: concept spaces and transformer vectors."""
