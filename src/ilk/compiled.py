@@ -6,20 +6,31 @@ at a kernel's first call, and `kernel.plain` runs the same source uncompiled on 
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_unregistered: list[Callable[..., Any]] = []
+# Each step, and whether it makes arrays.
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
 _registering = threading.Lock()
 
 
 def step(function: Callable[P, R]) -> Callable[P, R]:
-    """Mark a function that kernels call. It stays an ordinary function for Python."""
-    _unregistered.append(function)
+    """Mark a function that kernels call. It stays an ordinary function for Python.
+
+    It may make no arrays, which spares it counting references: a third of a lexer's time.
+    """
+    _unregistered.append((function, False))
+    return function
+
+
+def array_step(function: Callable[P, R]) -> Callable[P, R]:
+    """A step that makes or returns arrays."""
+    _unregistered.append((function, True))
     return function
 
 
@@ -40,11 +51,13 @@ class Kernel(Generic[P, R]):
         with _registering:
             _announce_compiling()
             while _unregistered:
-                register_jitable(forceinline=True, error_model="numpy")(_unregistered.pop())
-        compiled: Callable[P, R] = numba.njit(cache=True, nogil=True, error_model="numpy")(
-            self.plain
-        )
-        return compiled
+                function, counted = _unregistered.pop()
+                register_jitable(forceinline=True, error_model="numpy", _nrt=counted)(function)
+        compiled = numba.njit(nogil=True, error_model="numpy")(self.plain)
+        # With no folder to write to, not even the user's cache, every run compiles.
+        with suppress(RuntimeError):
+            compiled.enable_caching()
+        return cast(Callable[P, R], compiled)
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:

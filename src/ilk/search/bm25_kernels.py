@@ -3,7 +3,7 @@
 import numpy as np
 
 from ilk.arrays import Array
-from ilk.compiled import kernel, step
+from ilk.compiled import array_step, kernel
 
 # A binary search costs about as much as scoring this many postings.
 _SEARCH_COST = 12
@@ -17,7 +17,7 @@ def find_postings(known: Array, offsets: Array, hashes: Array, starts: Array, st
     stops[:] = offsets[np.searchsorted(known, hashes, "right")]
 
 
-@step
+@array_step
 def _gain(codes: Array, norms: Array, bonuses: Array, counts: Array) -> Array:
     count = counts[codes]
     gain: Array = bonuses[codes] + count / (count + norms)

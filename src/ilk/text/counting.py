@@ -4,20 +4,17 @@ Compiled code finds and counts words. Python then analyses each distinct word on
 compiled code adds the words' counts up by term.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain, count
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from ilk.arrays import Array, Ragged, offsets_of
+from ilk.arrays import Array, Ragged
 from ilk.text.counting_kernels import PROSE, count_terms, count_words
 from ilk.text.fields import CODE, FIELDS
+from ilk.text.known_words import analyse
 from ilk.text.regions import SYNTAX
-from ilk.text.terms import forms_of_word, stems, term_hashes
 
 _DEFINERS = b"class def enum fn fun func function interface module struct sub trait type"
 # Real text has a new word every 200 bytes or more, so the table seldom has to grow.
@@ -43,8 +40,8 @@ def count_batch(fields: Sequence[Sequence[bytes]], languages: Sequence[int]) -> 
     """Count items given as UTF-8 by field, with the SYNTAX row (or PROSE) of their code."""
     texts, text_languages, texts_of_items = _distinct_texts(fields, languages)
     spelled, words, counts, firsts = _count_words(texts, text_languages)
-    forms, word_forms = _analyse(spelled.tobytes().decode().split("\n")[:-1])
-    hashes, form_terms = np.unique(term_hashes(stems(forms)), return_inverse=True)
+    forms, form_hashes, word_forms = analyse(spelled.tobytes().decode().split("\n")[:-1])
+    hashes, form_terms = np.unique(form_hashes, return_inverse=True)
 
     uses = np.bincount(texts_of_items.ravel(), minlength=len(text_languages))
     word_counts = np.bincount(words, np.repeat(uses, np.diff(firsts)), len(word_forms.lengths))
@@ -85,17 +82,3 @@ def _count_words(texts: Ragged, languages: Array) -> tuple[Array, Array, Array, 
         if len(counted[-1]):
             return counted
         slots *= 4
-
-
-# A worker meets most words again in its next batch. One string a word keeps the cache small.
-@lru_cache(maxsize=1 << 19)
-def _spaced_forms(word: str) -> str:
-    return "".join([f"{form} " for form in forms_of_word(word)])
-
-
-def _analyse(words: list[str]) -> tuple[list[str], Ragged]:
-    """The distinct forms, and each word's forms by number."""
-    split = [_spaced_forms(word).split() for word in words]
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    values = np.fromiter(map(numbers.__getitem__, chain.from_iterable(split)), np.int64)
-    return list(numbers), Ragged(values, offsets_of(map(len, split)))

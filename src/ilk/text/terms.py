@@ -78,26 +78,38 @@ def fold(text: str) -> str:
 
 def tokens_of_word(word: str) -> list[Token]:
     """One token for most words; several if symbols or unspaced script divide it."""
+    return [Token(forms[0], tuple(forms[1:])) for forms in _forms_by_token(word) if forms]
+
+
+def forms_of_word(word: str) -> list[str]:
     if word.isascii():
-        return _tokens_of_name(word)
+        return _forms_of_name(word)
+    return [form for forms in _forms_by_token(word) for form in forms]
+
+
+def _forms_by_token(word: str) -> list[list[str]]:
+    if word.isascii():
+        return [_forms_of_name(word)]
+    plain = without_accents(word)
+    if plain.isalpha() and max(plain) < UNSPACED[0]:
+        return [_forms_of_name(plain)]
     tokens = []
-    for number, run in enumerate(_UNSPACED_RUN.split(without_accents(word))):
+    for number, run in enumerate(_UNSPACED_RUN.split(plain)):
         if number % 2:
-            pairs = [(run[at : at + 2],) for at in range(len(run) - 1)]
-            tokens += map(Token, run, [*pairs, ()])
+            tokens += [[run[at], run[at : at + 2]] for at in range(len(run) - 1)] + [[run[-1]]]
         else:
-            for start, stop in word_spans(run):
-                tokens += _tokens_of_name(run[start:stop])
+            tokens += [_forms_of_name(run[start:stop]) for start, stop in word_spans(run)]
     return tokens
 
 
-def _tokens_of_name(name: str) -> list[Token]:
+def _forms_of_name(name: str) -> list[str]:
+    """The name whole, then its parts; nothing if it is only underscores."""
     name = name[:LONGEST_WORD]
     folded = name.casefold()
     if name.isalpha() and name[1:].islower():
-        return [Token(folded)]
+        return [folded]
     if folded in _LANGUAGE_NAMES or _NUMBER.fullmatch(name) or len(name) == LONGEST_WORD:
-        return [Token(folded)]
+        return [folded]
     whole = folded.replace("_", "")
     parts = " ".join(_PART.findall(name)).casefold().split()
     if "." in name:
@@ -105,11 +117,9 @@ def _tokens_of_name(name: str) -> list[Token]:
         parts += [".net"] * (folded in _NET_FAMILY or name.endswith(".NET"))
     if not whole.isalpha():
         parts += [match[1] for match in map(_NUMBERED.fullmatch, parts) if match]
-    return [Token(whole, tuple([part for part in parts if part != whole]))] if whole else []
-
-
-def forms_of_word(word: str) -> list[str]:
-    return [form for whole, parts in tokens_of_word(word) for form in (whole, *parts)]
+    if whole in parts:
+        parts = [part for part in parts if part != whole]
+    return [whole, *parts] if whole else []
 
 
 @lru_cache(maxsize=1 << 16)
