@@ -15,7 +15,7 @@ from ilk.store.derived import derived, previous
 from ilk.store.lookup import labels_at
 from ilk.store.snapshot import Snapshot
 from ilk.text.languages import LANGUAGE_NUMBERS
-from ilk.text.sketches import LITERAL_SLOTS, SKETCH, VERSION, sketch_columns
+from ilk.text.sketches import LITERAL_SLOTS, MOULD, SKETCH, VERSION, sketch_columns
 
 # About as many tokens. Shorter functions (getters, one-line wrappers) are alike everywhere.
 LEAST_FINGERPRINTS = 16
@@ -26,7 +26,7 @@ UNREAD_SHARE = 0.5
 _BATCH_BYTES = 2 << 20
 _CACHE = "functions"
 _RAGGED = ("names", SKETCH)
-_FLAT = ("owners", "first_lines", "last_lines", "digests", VERSION)
+_FLAT = ("owners", "first_lines", "last_lines", "digests", VERSION, MOULD)
 
 Columns = dict[str, Array | Ragged]
 
@@ -53,7 +53,8 @@ def functions_of(snapshot: Snapshot, rows: Array, map: Mapper) -> Sketched:
     found = np.repeat(starts - offsets[:-1], stops - starts) + np.arange(offsets[-1])
     numbers = (parsed[name][found] for name in ("first_lines", "last_lines", "digests", VERSION))
     units = Units(np.repeat(rows, stops - starts), *numbers, parsed.ragged("names").take(found))  # type: ignore[call-arg, arg-type]
-    return Sketched(units, lambda places: parsed.ragged(SKETCH).take(found[places]))
+    moulds = parsed[MOULD][found]
+    return Sketched(units, moulds, lambda places: parsed.ragged(SKETCH).take(found[places]))
 
 
 def _identities(snapshot: Snapshot) -> Array:
@@ -114,6 +115,7 @@ def _read_batch(texts: Sequence[_Text]) -> Columns:
         "names": Ragged.of_bytes([piece.name.encode() for piece in pieces]),
         SKETCH: sketches,
         VERSION: sketched[VERSION],
+        MOULD: sketched[MOULD],
     }
     literal = sketches.owners[sketches.values.astype(np.uint8) < LITERAL_SLOTS]
     return _take(columns, np.flatnonzero(np.bincount(literal) >= LEAST_FINGERPRINTS))

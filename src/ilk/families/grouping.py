@@ -16,7 +16,7 @@ from ilk.arrays import Array, Ragged, offsets_of
 from ilk.errors import UsageError
 from ilk.families.boilerplate import discount_boilerplate
 from ilk.families.candidates import candidate_pairs
-from ilk.families.merging import LOWEST_THRESHOLD, Links, Tree, merge_closest_first
+from ilk.families.merging import LOWEST_THRESHOLD, Links, Nodes, Tree, merge_closest_first
 from ilk.families.nearest import nearest_to_each, nearest_to_others
 from ilk.families.scores import pair_scores, weighted
 from ilk.families.subpages import sandboxes, subpages
@@ -130,7 +130,9 @@ def _grow(snapshot: Snapshot, rows: Array, unit: str, given: Mapper | None) -> A
     counted &= nodes != _NO_CODE
     places = np.flatnonzero(counted)[np.argsort(nodes[counted], kind="stable")]
     spans = Ragged(origins[places], offsets_of(np.bincount(nodes[counted], minlength=len(copies))))
-    tree = merge_closest_first(sketches, copies, spans, links)
+    moulds = np.zeros(len(sketches) + 1, np.int64)
+    moulds[nodes] = sketched.moulds
+    tree = merge_closest_first(Nodes(sketches, copies, spans, moulds[:-1]), links)
     return ArrayFile.of(
         sketched.units.columns | tree._asdict() | {"nodes": nodes, "sketches": sketches}
     )

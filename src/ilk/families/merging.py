@@ -13,15 +13,26 @@ import numpy as np
 from ilk.arrays import Array, Ragged
 from ilk.families.chains import pair_keys
 from ilk.families.scores import pair_scores
+from ilk.text.sketches import FILLING_BITS
 
 LEVELS = 100
 LOWEST_THRESHOLD = 0.1
-# From here up, texts are copies even if they lie side by side.
+# From here up, texts are copies even if they lie side by side, unless they are one mould filled
+# with different strings.
 CERTAIN = 0.9
 # Siblings share at least two origins, and this much of the less widespread one's.
 SIBLING_SHARE = 0.5
 # Copies of copies drift, so members need only a part of the level's likeness to the centre.
 MEAN_TO_CENTRE, LEAST_TO_CENTRE = 0.6, 0.3
+
+
+class Nodes(NamedTuple):
+    """For each distinct text: its weighted sketch, number of copies, origins and mould."""
+
+    sketches: Array
+    copies: Array
+    origins: Ragged
+    moulds: Array
 
 
 class Links(NamedTuple):
@@ -48,9 +59,8 @@ class Tree(NamedTuple):
         return roots_of(np.where(merged, self.parents, np.arange(len(merged))))
 
 
-def merge_closest_first(sketches: Array, copies: Array, origins: Ragged, links: Links) -> Tree:
-    """Group nodes, given each one's weighted sketch, number of copies and origins."""
-    forest = _Forest(sketches, copies, origins)
+def merge_closest_first(nodes: Nodes, links: Links) -> Tree:
+    forest = _Forest(nodes)
     links = links.where(np.argsort(-links.scores, kind="stable"))
     levels = (np.arange(LEVELS, LOWEST_THRESHOLD * LEVELS - 1, -1) / LEVELS).astype(np.float32)
     stops = np.searchsorted(-links.scores, -levels, side="right")
@@ -73,7 +83,8 @@ def roots_of(parents: Array) -> Array:
 
 
 class _Forest:
-    def __init__(self, sketches: Array, copies: Array, origins: Ragged) -> None:
+    def __init__(self, nodes: Nodes) -> None:
+        sketches, copies, origins, self._moulds = nodes
         count = len(sketches)
         self.tree = Tree(np.arange(count, dtype=np.int32), np.zeros(count, np.float32))
         self._sketches = sketches
@@ -114,7 +125,7 @@ class _Forest:
         for place, (small, large) in enumerate(pairs):
             if small in gone or small in grown or large in gone:
                 stale.append(place)
-            elif level >= np.float32(CERTAIN) or not self._are_siblings(small, large):
+            elif not self._are_siblings(small, large, level):
                 gone[small] = large
                 grown.add(large)
                 self._origins[large] |= self._origins[small]
@@ -125,6 +136,10 @@ class _Forest:
         self._centres = self.tree.parents[self._centres]
         return links.where(np.array(stale, np.int64))
 
-    def _are_siblings(self, one: int, other: int) -> bool:
+    def _are_siblings(self, one: int, other: int, level: float) -> bool:
+        if level >= np.float32(CERTAIN):
+            differing = self._moulds[one] ^ self._moulds[other]
+            if not 0 < differing < 1 << FILLING_BITS:
+                return False
         ours, theirs = self._origins[one], self._origins[other]
         return len(ours & theirs) >= max(2, SIBLING_SHARE * min(len(ours), len(theirs)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from ilk.arrays import Array, Ragged
 from ilk.store.arrayfile import ArrayFile
 from ilk.store.snapshot import Snapshot
-from ilk.text.sketches import SKETCH, VERSION
+from ilk.text.sketches import MOULD, SKETCH, VERSION
 
 _NUMBER_COLUMNS = ("rows", "first_lines", "last_lines", "digests", "versions")
 
@@ -44,7 +45,7 @@ class Units:
     @cached_property
     def names(self) -> list[str]:
         data, bounds = self.encoded_names.values.tobytes(), self.encoded_names.offsets.tolist()
-        return [data[a:b].decode() for a, b in zip(bounds, bounds[1:], strict=False)]
+        return [data[a:b].decode() for a, b in pairwise(bounds)]
 
     def take(self, places: Array) -> "Units":
         numbers = {name: getattr(self, name)[places] for name in _NUMBER_COLUMNS}
@@ -52,9 +53,10 @@ class Units:
 
 
 class Sketched(NamedTuple):
-    """Units, and a way to get the stored sketches of some of them."""
+    """Units, their moulds, and a way to get the stored sketches of some of them."""
 
     units: Units
+    moulds: Array
     sketches: Callable[[Array], Ragged]
 
 
@@ -63,4 +65,5 @@ def whole_files(snapshot: Snapshot, rows: Array) -> Sketched:
     nameless = Ragged(np.zeros(0, np.uint8), np.zeros(len(rows) + 1, np.int64))
     digests, versions = snapshot.column("digest")[rows], snapshot.column(VERSION)[rows]
     units = Units(rows, zeros, zeros, digests, versions, nameless)
-    return Sketched(units, lambda places: snapshot.ragged(SKETCH, rows[places]))
+    moulds = snapshot.column(MOULD)[rows]
+    return Sketched(units, moulds, lambda places: snapshot.ragged(SKETCH, rows[places]))

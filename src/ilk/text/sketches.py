@@ -6,16 +6,17 @@ A set is hashed into slots, and each slot keeps its least value (one-permutation
 fingerprint has 24 bits of hash above its slot's number.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ilk.arrays import Array, Ragged, offsets_of
 from ilk.compiled import kernel, step
-from ilk.text.tokens import MASK, TABLES, Tokens, read_tokens, scramble
+from ilk.text.tokenising import SYNTAX_WIDTH, is_worth_compiling, run_lexer
+from ilk.text.tokens import MASK, Tokens, read_tokens, scramble
 
-SKETCH, PASSAGES, VERSION = "sketch", "passages", "version"
+SKETCH, PASSAGES, VERSION, MOULD = "sketch", "passages", "version", "mould"
+FILLING_BITS = 28
 LITERAL_SLOTS, BLIND_SLOTS = 128, 64
 SLOTS = LITERAL_SLOTS + BLIND_SLOTS
 LITERAL, BLIND = slice(0, LITERAL_SLOTS), slice(LITERAL_SLOTS, SLOTS)
@@ -26,35 +27,44 @@ PASSAGE_LIMIT = 1 << 28
 # A run's hash shifts by 60 / length bits a token, so older tokens fall out by themselves.
 # Blind tokens say less, so their runs are longer.
 LITERAL_RUN, BLIND_RUN = 5, 10
-# Up to here, running uncompiled takes less time than loading Numba.
-PLAIN_BYTES = 200_000
 
 
 class Sketches(NamedTuple):
-    """For each text: SLOTS fingerprints, further passages in order, and a hash of its tokens."""
+    """For each text: SLOTS fingerprints, further passages in order, and hashes of the whole.
+
+    A version hashes all tokens, strings and imports. A mould has 32 bits for the tokens alone
+    above 28 for the strings, so that the same code around other strings can be told.
+    """
 
     slots: Array
     passages: Ragged
     versions: Array
+    moulds: Array
 
 
 def sketch_columns(texts: Ragged, languages: Array) -> dict[str, Array | Ragged]:
     """The columns to store for UTF-8 `texts`, whose `languages` are rows of SYNTAX."""
-    slots, passages, versions = sketch_texts(texts, languages, compiled=True)
-    return {SKETCH: pack(slots), PASSAGES: passages, VERSION: versions}
+    slots, passages, versions, moulds = sketch_texts(texts, languages, compiled=True)
+    return {SKETCH: pack(slots), PASSAGES: passages, VERSION: versions, MOULD: moulds}
+
+
+def sketch_text(data: bytes, language: int) -> Sketches:
+    compiled = is_worth_compiling(len(data))
+    return sketch_texts(Ragged.of_bytes([data]), np.array([language]), compiled=compiled)
 
 
 def sketch_texts(texts: Ragged, languages: Array, *, compiled: bool) -> Sketches:
     slots = np.full(len(languages) * SLOTS, EMPTY, np.uint32)
     sampled = np.empty(len(texts.values) + len(languages), np.int64)
-    versions = np.empty(len(languages), np.int64)
+    versions, moulds = np.empty((2, len(languages)), np.int64)
     given = (texts.values, texts.offsets.astype(np.int64), languages.astype(np.int64))
-    room = texts.lengths.max(initial=0)
-    count = _run(_sketch, compiled, *given, slots, sampled, versions, room=room)
+    tokens = Tokens.room_for(texts.lengths.max(initial=0))
+    count = run_lexer(_sketch, (*given, slots, sampled, versions, moulds), tokens, compiled)
     keys = np.sort(sampled[:count])
     keys = keys[np.diff(keys, prepend=-1) != 0]
     offsets = np.searchsorted(keys, np.arange(len(languages) + 1) << 32)
-    return Sketches(slots.reshape(-1, SLOTS), Ragged(keys.astype(np.uint32), offsets), versions)
+    passages = Ragged(keys.astype(np.uint32), offsets)
+    return Sketches(slots.reshape(-1, SLOTS), passages, versions, moulds)
 
 
 def pack(slots: Array) -> Ragged:
@@ -71,21 +81,6 @@ def spread(stored: Ragged) -> Array:
     return sketches
 
 
-def _run(function: Any, compiled: bool, *arrays: Array, room: int) -> Any:
-    """Call a kernel on the tables and fresh buffers. Memory views give Python plain integers."""
-    tables: Sequence[Array] = (TABLES.syntax.ravel(), TABLES.classes, TABLES.roles)
-    tokens = Tokens.room_for(room)
-    if compiled:
-        data = arrays[0].view()
-        data.flags.writeable = False  # or Numba would compile one version for each
-        return function(data, *arrays[1:], *tables, tokens)
-    views = map(memoryview, (*arrays, *tables))  # type: ignore[arg-type]
-    return function.plain(*views, tuple(map(memoryview, tokens)))  # type: ignore[arg-type]
-
-
-_SYNTAX_WIDTH = TABLES.syntax.shape[1]
-
-
 @kernel
 def _sketch(
     data: Array,
@@ -94,28 +89,32 @@ def _sketch(
     sketches: Array,
     sampled: Array,
     versions: Array,
+    moulds: Array,
     syntaxes: Array,
     classes: Array,
     roles: Array,
     tokens: Tokens,
 ) -> int:
-    literal, blind, strings, _ = tokens
+    literal, blind, _, strings, _ = tokens
     kept = 0
     for text in range(len(languages)):
-        syntax = syntaxes[languages[text] * _SYNTAX_WIDTH :]
+        syntax = syntaxes[languages[text] * SYNTAX_WIDTH :]
         start, end = offsets[text], offsets[text + 1]
-        count, extra = read_tokens(data, start, end, syntax, classes, roles, tokens)
+        count, lines, imports = read_tokens(data, start, end, syntax, classes, roles, tokens)
+        # All imports count as one string, so a file of nothing else still finds its copies.
+        strings[lines] = imports
+        extra = lines + (imports != 0)
         sketch = sketches[text * SLOTS :]
         # Prose has no names to change, and without its words it is all alike.
         runs = _hash_runs(blind, count, BLIND_RUN, strings, extra) if languages[text] else 0
         for place in range(runs):
             _keep_least(sketch, blind[place], LITERAL_SLOTS, BLIND_SLOTS)
         runs = _hash_runs(literal, count, LITERAL_RUN, strings, extra)
-        version = 0
         for place in range(runs):
             _keep_least(sketch, literal[place], 0, LITERAL_SLOTS)
-            version = (version * 3 + literal[place]) & MASK
-        versions[text] = version
+        code, filling = _in_order(literal, 0, count), _in_order(literal, count, count + lines)
+        versions[text] = scramble(scramble(code) ^ filling) ^ imports
+        moulds[text] = code >> FILLING_BITS << FILLING_BITS | filling >> 60 - FILLING_BITS
         for place in range(runs):
             fingerprint = _fingerprint(literal[place], 0, LITERAL_SLOTS)
             if fingerprint < PASSAGE_LIMIT and fingerprint != sketch[fingerprint & 0xFF]:
@@ -134,6 +133,14 @@ def _hash_runs(tokens: Array, count: int, length: int, strings: Array, extra: in
     for place in range(extra):
         tokens[count + place] = scramble(scramble(strings[place]))
     return count + extra
+
+
+@step
+def _in_order(hashes: Array, start: int, stop: int) -> int:
+    total = 0
+    for place in range(start, stop):
+        total = (total * 3 + hashes[place]) & MASK
+    return total
 
 
 @step

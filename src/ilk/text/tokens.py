@@ -17,10 +17,11 @@ _SKIP, _MARK, _DIGIT, _LETTER = range(4)
 _NEWLINE, _SPACE, _SEMICOLON, _EQUALS, _QUOTE, _APOSTROPHE = b"\n ;=\"'"
 _OPENERS, _CLOSERS = tuple(b"({"), tuple(b")}")
 _PLAIN, _KEYWORD, _IMPORT, _REQUIRE, _PREFIX = range(5)
-_STRING_TOKEN, _NAME_TOKEN = 300, 301
+# Marks are their own byte. Blind names are NAME_TOKEN plus their shape.
+STRING_TOKEN, NAME_TOKEN = 300, 301
 # A name's shape is how many names ago it last occurred. That survives any consistent renaming
 # and tells `a = a + b` from `a = b + c`; a longer reach would let one edit disturb much.
-_NAME_REACH = 8
+NAME_REACH = 8
 _RECENT_SLOTS = 1 << 10
 _ROLE_SLOTS = 1 << 12
 # `local x = require ...` and `const {a, b} = require ...` start no further back than this.
@@ -43,13 +44,15 @@ class Tokens(NamedTuple):
 
     literal: Array
     blind: Array
+    # Where in the data each token starts.
+    places: Array
     strings: Array
     recent: Array
 
     @classmethod
     def room_for(cls, size: int) -> "Tokens":
-        literal, blind, strings = np.empty((3, size + 1), np.int64)
-        return cls(literal, blind, strings, np.empty(2 * _RECENT_SLOTS, np.int64))
+        literal, blind, places, strings = np.empty((4, size + 1), np.int64)
+        return cls(literal, blind, places, strings, np.empty(2 * _RECENT_SLOTS, np.int64))
 
 
 class Tables(NamedTuple):
@@ -100,17 +103,17 @@ TABLES = Tables(np.vstack([0 * SYNTAX[:1], SYNTAX[1:]]), _classes(), _roles())
 @step
 def read_tokens(
     data: Array, start: int, end: int, syntax: Array, classes: Array, roles: Array, out: Tokens
-) -> tuple[int, int]:
-    """Fill `out` from `data[start:end]`; return the numbers of tokens and of string lines.
+) -> tuple[int, int, int]:
+    """Fill `out` from `data[start:end]`.
 
-    All imports together count as one string, so a file of nothing else still finds its copies.
+    Returns the numbers of tokens and of string lines, and a hash of all imports (0 if none).
     """
-    literal, blind, contents, recent = out
+    literal, blind, places, contents, recent = out
     for slot in range(len(recent)):
         recent[slot] = 0
     is_code = syntax[_QUOTE] != 0
     count = strings = line_start = imports = depth = 0
-    names = _NAME_REACH
+    names = NAME_REACH
     import_start = -1
     at = start
     while at < end:
@@ -124,9 +127,10 @@ def read_tokens(
                     if import_start >= 0 and (depth <= 0 or byte == _SEMICOLON):
                         imports = _fold(imports, literal, import_start, count)
                         count, import_start = import_start, -1
-                        names += _NAME_REACH
+                        names += NAME_REACH
                     line_start = count
                 continue
+            places[count] = at - 1
             if group == _MARK:
                 if import_start >= 0:
                     depth += (byte in _OPENERS) - (byte in _CLOSERS)
@@ -148,11 +152,12 @@ def read_tokens(
             literal[count] = blind[count] = word
             if role != _KEYWORD:
                 names += 1
-                blind[count] = _NAME_TOKEN + _names_since(recent, word, names)
+                blind[count] = NAME_TOKEN + _names_since(recent, word, names)
             count += 1
         if kind == STRING:
             added = _read_string(data, first, stop, classes, contents, strings)
-            literal[count] = blind[count] = _STRING_TOKEN
+            literal[count] = blind[count] = STRING_TOKEN
+            places[count] = first
             count += 1
             if import_start >= 0:
                 imports = _fold(imports, contents, strings, added)
@@ -162,8 +167,7 @@ def read_tokens(
     if import_start >= 0:
         imports = _fold(imports, literal, import_start, count)
         count = import_start
-    contents[strings] = imports
-    return count, strings + (imports != 0)
+    return count, strings, imports
 
 
 @step
@@ -192,7 +196,7 @@ def _imports(
 def _names_since(recent: Array, word: int, names: int) -> int:
     slot = 2 * (word & (_RECENT_SLOTS - 1))
     since = names - recent[slot + 1]
-    seen = (recent[slot] == word) & (since <= _NAME_REACH)
+    seen = (recent[slot] == word) & (since <= NAME_REACH)
     recent[slot], recent[slot + 1] = word, names
     return since * seen  # type: ignore[no-any-return]
 
