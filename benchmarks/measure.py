@@ -53,6 +53,14 @@ def run(*command: object, cwd: Path | None = None) -> Cost:
     return Cost(time.perf_counter() - started, max(peak))
 
 
+def read_through(source: Path) -> None:
+    """Bring files into the page cache, so that no contestant pays for the disk."""
+    for path in filter(Path.is_file, [source, *source.rglob("*")]):
+        with path.open("rb") as file:
+            while file.read(1 << 24):
+                pass
+
+
 def median_seconds(*command: object, times: int = 5) -> float:
     return float(np.median([run(*command).seconds for _ in range(times)]))
 
