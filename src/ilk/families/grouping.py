@@ -28,8 +28,9 @@ from ilk.store.lookup import ids_of
 from ilk.store.snapshot import Snapshot
 from ilk.text.sketches import EMPTY, SLOTS, spread
 
-# A quarter of all runs of tokens in common: about what is left when a third of the lines change.
-DEFAULT_THRESHOLD = 0.25
+# Two texts of one size then share a third of their runs of tokens. A module keeps about that
+# much through ten years of edits, and unrelated ones share under a tenth.
+DEFAULT_THRESHOLD = 0.2
 ALONE = -1
 _NO_CODE = -1
 _ROWS_AT_ONCE = 4096

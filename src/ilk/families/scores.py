@@ -13,9 +13,9 @@ from ilk.text.sketches import BLIND, EMPTY, LITERAL
 
 FULL_WEIGHT = 255
 _HASH_BITS = np.uint32(0xFFFFFF00)
-# Short texts and common idioms match by chance. Below this much weight drawn, literal
-# differences count for more, and a rename-blind match for less.
-LITERAL_EVIDENCE, BLIND_EVIDENCE = 32 * FULL_WEIGHT, 32 * FULL_WEIGHT
+# Short texts and common idioms match by chance. A match counts for less below this many literal
+# runs in common (about two lines), or this many rename-blind runs in all.
+LITERAL_EVIDENCE, BLIND_EVIDENCE = 16, 32
 # The same shape under other names is never as certain as the same text.
 RENAMED = 0.88
 _PAIRS_AT_ONCE = 512  # so that the rows stay in the processor's cache
@@ -34,10 +34,15 @@ def likeness(ours: Array, theirs: Array) -> Array:
     """From 0 to 1, for rows of weighted sketches: literal or rename-blind, whichever is more."""
     drawn = np.minimum(ours, theirs).astype(np.uint8)
     shared = drawn * (ours == theirs)
-    same, total = _total(shared[:, LITERAL]), np.maximum(_total(drawn[:, LITERAL]), 1)
-    literal = same / (same + (total - same) * np.maximum(LITERAL_EVIDENCE / total, 1))
-    same, total = _total(shared[:, BLIND]), np.maximum(_total(drawn[:, BLIND]), 1)
-    blind = RENAMED * same / total * np.minimum(total / BLIND_EVIDENCE, 1) ** 2
+    literal = _total(shared[:, LITERAL]), _total(drawn[:, LITERAL])
+    return combined(*literal, _total(shared[:, BLIND]), _total(drawn[:, BLIND]))
+
+
+def combined(same: Array, total: Array, blind_same: Array, blind_total: Array) -> Array:
+    """The score of pairs that have `same` of their `total` runs in common, in each view."""
+    literal = same / np.maximum(total, 1) * np.minimum(same / LITERAL_EVIDENCE, 1) ** 2
+    evidence = np.minimum(blind_total / BLIND_EVIDENCE, 1) ** 2
+    blind = RENAMED * blind_same / np.maximum(blind_total, 1) * evidence
     return np.maximum(literal, blind).astype(np.float32)  # type: ignore[no-any-return]
 
 
@@ -50,4 +55,4 @@ def pair_scores(sketches: Array, left: Array, right: Array) -> Array:
 
 
 def _total(weights: Array) -> Array:
-    return weights.sum(axis=1, dtype=np.uint16)  # type: ignore[no-any-return]
+    return weights.sum(axis=1, dtype=np.uint16) / np.float32(FULL_WEIGHT)  # type: ignore[no-any-return]

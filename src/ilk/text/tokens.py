@@ -15,7 +15,7 @@ MASK = (1 << 60) - 1
 _ODD = 0x9E3779B97F4A7C1
 _SKIP, _MARK, _DIGIT, _LETTER = range(4)
 _NEWLINE, _SPACE, _SEMICOLON, _EQUALS, _QUOTE, _APOSTROPHE = b"\n ;=\"'"
-_OPENERS, _CLOSERS = tuple(b"({"), tuple(b")}")
+_OPENERS, _CLOSERS, _JOINTS = tuple(b"({"), tuple(b")}"), tuple(b"./")
 _PLAIN, _KEYWORD, _IMPORT, _REQUIRE, _PREFIX = range(5)
 # Marks are their own byte. Blind names are NAME_TOKEN plus their shape.
 STRING_TOKEN, NAME_TOKEN = 300, 301
@@ -40,7 +40,7 @@ _ROLES = {
 
 
 class Tokens(NamedTuple):
-    """Buffers for one text. Strings are one and the same token; their contents stand apart."""
+    """Buffers for one text. Strings but addresses are one token; their contents stand apart."""
 
     literal: Array
     blind: Array
@@ -158,6 +158,8 @@ def read_tokens(
             added = _read_string(data, first, stop, classes, contents, strings)
             literal[count] = blind[count] = STRING_TOKEN
             places[count] = first
+            if added == strings + 1 and _is_address(data, first, stop, classes):
+                literal[count] = scramble(contents[strings])
             count += 1
             if import_start >= 0:
                 imports = _fold(imports, contents, strings, added)
@@ -215,6 +217,17 @@ def _read_string(data: Array, at: int, stop: int, classes: Array, out: Array, co
         elif classes[byte] != _SKIP and byte != _QUOTE and byte != _APOSTROPHE:
             line = _extend(line, byte)
     return count
+
+
+@step
+def _is_address(data: Array, at: int, stop: int, classes: Array) -> bool:
+    """Whether a string names a file or a page. No one translates those, so they count as code."""
+    found = False
+    for place in range(at + 1, stop - 1):
+        if data[place] == _SPACE:
+            return False
+        found |= data[place] in _JOINTS and classes[data[place + 1]] == _LETTER
+    return found
 
 
 @step
