@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ilk.arrays import Array, offsets_of
+from ilk.arrays import Array, Ragged, offsets_of
 from ilk.families.grouping import Groups
 
 
@@ -56,10 +56,28 @@ class Copies:
     def total(self, values: Array) -> Array:
         return np.bincount(self.family, values, len(self.sizes))
 
+    def mean(self, values: Array) -> Array:
+        """Each family's mean over the members that count and whose value is known, or NaN."""
+        known = self.counted & ~np.isnan(values)
+        counts = self.total(known)
+        means: Array = self.total(np.where(known, values, 0)) / np.where(counts, counts, np.nan)
+        return means
+
     def highest(self, values: Array) -> Array:
         """Each family's greatest value that is not NaN, if it has one."""
         highest: Array = np.fmax.reduceat(values, self.offsets[:-1])
         return highest
+
+    def best(self, merit: Array, among: Array | bool = True) -> Array:
+        """A mask of the members `among` that none of their family outdoes."""
+        merit = np.where(among, merit, -np.inf)
+        best: Array = merit == self.highest(merit)[self.family]
+        return best
+
+    def first_of(self, among: Array) -> Array:
+        """Each family's first place in a mask that has one for each."""
+        places = np.flatnonzero(among)
+        return places[np.diff(self.family[places], prepend=-1) != 0]
 
     def pairs_with(self, labels: Array) -> Array:
         """A number for each distinct pair of a family and a label."""
@@ -67,8 +85,10 @@ class Copies:
         pairs = self.family * len(labels) + numbers
         return np.unique(pairs, return_inverse=True)[1]
 
-    def origins_holding(self, owners: Array, among: Array) -> Array:
-        """For each family or version in `owners`, how many origins its members `among` span."""
+    def origins_of(self, owners: Array, among: Array | slice = slice(None)) -> Ragged:
+        """For each family or version in `owners`, the origins of its members `among`, sorted."""
         width = int(self.origins.max(initial=0)) + 1
-        held = np.unique(owners[among] * width + self.origins[among], return_counts=True)[0]
-        return np.bincount(held // width, minlength=int(owners.max(initial=-1)) + 1)
+        pairs = np.sort(owners[among] * width + self.origins[among])
+        holders, origins = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], width)
+        counts = np.bincount(holders, minlength=int(owners.max(initial=-1)) + 1)
+        return Ragged(origins, offsets_of(counts))

@@ -11,6 +11,7 @@ from ilk.families.importers import count_importers
 from ilk.families.results import MEMBER_WEIGHTS
 from ilk.store.arrayfile import ArrayFile
 from ilk.store.derived import derived
+from ilk.store.lookup import labels_at
 from ilk.store.snapshot import Snapshot
 
 FIGURES = tuple(MEMBER_WEIGHTS)
@@ -69,7 +70,25 @@ def _fill_from_table(figures: Figures, snapshot: Snapshot, usage: Path) -> None:
 
 
 def _fill_from_dumps(figures: Figures, snapshot: Snapshot) -> None:
-    pass
+    wikis = sorted({s.origin for s in snapshot.manifest.sources.values() if s.format == "wiki"})
+    if wikis:
+        counted = derived(snapshot, "uses", lambda: _count_in_dumps(snapshot, wikis))
+        for name in _USE_FIGURES:
+            figures.fill(name, counted[name])
+
+
+def _count_in_dumps(snapshot: Snapshot, wikis: list[str]) -> ArrayFile:
+    from ilk.sources.mediawiki.usage import count_uses
+
+    uses = {wiki: count_uses(snapshot.notes(wiki)) for wiki in wikis}
+    columns = {name: np.full(snapshot.size, np.nan) for name in _USE_FIGURES}
+    numbers, names = snapshot.labels("origin")
+    rows = np.flatnonzero(np.array([bool(uses.get(name)) for name in names])[numbers])
+    origins, keys = labels_at(snapshot, "origin", rows), snapshot.strings("key", rows)
+    for row, origin, key in zip(rows.tolist(), origins, keys, strict=True):
+        for name, value in uses[origin].get(key, {}).items():
+            columns[name][row] = value
+    return ArrayFile.of(columns)
 
 
 def _fill_from_checkouts(figures: Figures, snapshot: Snapshot, deep: bool) -> None:

@@ -57,7 +57,11 @@ def _imports_by_row(snapshot: Snapshot, rows: Array) -> dict[int, list[str]]:
     from ilk.text.syntax import parse
 
     texts = list(
-        zip(snapshot.column("digest")[rows].tolist(), labels_at(snapshot, "language", rows), strict=True)
+        zip(
+            snapshot.column("digest")[rows].tolist(),
+            labels_at(snapshot, "language", rows),
+            strict=True,
+        )
     )
     distinct = dict(zip(texts, rows.tolist(), strict=True))
     imports = {}

@@ -10,7 +10,6 @@ import numpy as np
 
 from ilk.arrays import Array
 from ilk.families.results import Mark
-from ilk.families.subpages import sandbox_parent
 from ilk.store.arrayfile import ArrayFile
 from ilk.store.derived import derived
 from ilk.store.snapshot import Snapshot
@@ -56,9 +55,6 @@ def _marks_by_key(snapshot: Snapshot) -> Array:
     )
     keys = snapshot.strings("key", rows)
     found = roles_by_path(keys)
-    found["sandbox"] |= {
-        place for place, key in enumerate(keys) if "/" in key and sandbox_parent(key) is not None
-    }
     marks = np.zeros(len(keys), np.uint8)
     for role, places in found.items():
         marks[list(places)] |= BITS[role]

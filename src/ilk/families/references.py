@@ -16,30 +16,30 @@ def choose_references(copies: Copies, figures: Figures) -> Array:
     """Each family's place in `copies` of its best member, which is marked only if all are."""
     running = np.ones(len(copies.units), np.bool_)
     for merit in _merits(copies, figures):
-        running = _best_of(copies, running, merit)
-    running = _best_of(copies, running, _centrality(copies, running))
-    running = _best_of(copies, running, figures.values["length"][copies.rows])
-    places = np.flatnonzero(running)
-    return places[np.unique(copies.family[places], return_index=True)[1]]
+        running = copies.best(merit, running)
+    running = copies.best(_centrality(copies, running), running)
+    return copies.first_of(copies.best(figures.values["length"][copies.rows], running))
 
 
 def _merits(copies: Copies, figures: Figures) -> Iterator[Array]:
     """Strongest first: the version most used, then most held; its most used, most edited copy."""
     uses, *others = (
-        np.nan_to_num(figures.values[name][copies.rows])
+        _or_typical(copies, figures.values[name][copies.rows])
         for name in ("transclusions", "editors", "edits")
     )
     yield copies.counted
     yield np.bincount(copies.versions, uses * copies.counted)[copies.versions]
-    yield copies.origins_holding(copies.versions, copies.counted)[copies.versions]
+    yield copies.origins_of(copies.versions, copies.counted).lengths[copies.versions]
     yield uses
     yield from others
+    # A copy that is known to be in use is a safer choice than its equal of which nothing is known.
+    yield figures.values["transclusions"][copies.rows] > 0
 
 
-def _best_of(copies: Copies, running: Array, merit: Array) -> Array:
-    merit = np.where(running, merit, -np.inf)
-    best: Array = merit == copies.highest(merit)[copies.family]
-    return best
+def _or_typical(copies: Copies, values: Array) -> Array:
+    """A member whose figure is unknown is taken to be like the others of its family."""
+    typical = np.nan_to_num(copies.mean(values))[copies.family]
+    return np.where(np.isnan(values), typical, values)
 
 
 def _centrality(copies: Copies, running: Array) -> Array:
@@ -53,7 +53,9 @@ def _centrality(copies: Copies, running: Array) -> Array:
     versions, places, family = versions[undecided], places[undecided], family[undecided, None]
     spread = (2 * np.arange(PROBES) + 1) * sizes[family] // (2 * PROBES)
     probes = counted[(np.cumsum(sizes) - sizes)[family] + spread]
-    scores = copies.groups.scores(np.repeat(copies.units[places], PROBES), copies.units[probes.ravel()])
+    scores = copies.groups.scores(
+        np.repeat(copies.units[places], PROBES), copies.units[probes.ravel()]
+    )
     # A version that is itself a probe gains nothing by it.
     others = probes != places[:, None]
     centrality = np.zeros(len(copies.units))

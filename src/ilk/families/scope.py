@@ -1,8 +1,10 @@
 """Which families are asked for."""
 
 import os
-from dataclasses import dataclass, replace
-from typing import Unpack, get_args
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple, Unpack, get_args
 
 import numpy as np
 
@@ -15,6 +17,20 @@ from ilk.store.filters import FilterArguments, Filters, Names, as_names, select
 from ilk.store.snapshot import Snapshot
 
 
+class Usage(NamedTuple):
+    """A user's table as it is now, so that what was kept of it lapses when it is saved again."""
+
+    path: Path
+    stamp: tuple[int, int] | None = None
+
+    @classmethod
+    def at(cls, path: Path) -> "Usage":
+        with suppress(OSError):
+            stat = path.stat()
+            return cls(path, (stat.st_mtime_ns, stat.st_size))
+        return cls(path)
+
+
 @dataclass(frozen=True)
 class Scope:
     filters: Filters
@@ -24,8 +40,11 @@ class Scope:
     projects: tuple[str, ...] = ()
     wiki_languages: tuple[str, ...] = ()
     holding: tuple[str, ...] = ()
-    usage: str = ""
+    usage: Usage | None = None
     deep: bool = False
+    # These say where the work is done, and change no result.
+    workers: int = field(default=0, compare=False)
+    cluster: str = field(default="", compare=False)
 
     @classmethod
     def of(
@@ -39,29 +58,36 @@ class Scope:
         holding: Names = None,
         usage: str | os.PathLike[str] | None = None,
         deep: bool = False,
+        workers: int = 0,
+        cluster: str = "",
         **filters: Unpack[FilterArguments],
     ) -> "Scope":
         _require_choice("unit", unit, get_args(Unit))
         _require_choice("data", data, get_args(DataFilter))
-        if threshold is not None and not 0 < threshold <= 1:
-            raise UsageError(f"the threshold is {threshold}. Give a number above 0, up to 1.")
         chosen = Filters.of(**filters)
         return cls(
             replace(chosen, kinds=chosen.kinds or ("code",)),
-            threshold or DEFAULT_THRESHOLD,
+            DEFAULT_THRESHOLD if threshold is None else threshold,
             unit,
             data,
             as_names(project),
             as_names(wiki_language),
             as_names(holding),
-            os.fspath(usage or ""),
+            Usage.at(Path(usage)) if usage else None,
             deep,
+            workers,
+            cluster,
         )
 
     @property
-    def unfiltered(self) -> "Scope":
-        kinds = Filters(kinds=self.filters.kinds)
-        return Scope(kinds, self.threshold, self.unit, usage=self.usage, deep=self.deep)
+    def grouped(self) -> "Scope":
+        """What is grouped before the filters apply, so that none changes what belongs together.
+
+        Functions must be parsed first, so there the filters on items do spare work.
+        """
+        filters = self.filters if self.unit == "function" else Filters(kinds=self.filters.kinds)
+        wide = replace(self, projects=(), wiki_languages=(), holding=())
+        return replace(wide, filters=filters, data="include")
 
     def rows(self, snapshot: Snapshot) -> Array:
         """A mask of the rows that may be members."""

@@ -7,6 +7,8 @@ A path is relative to its repository, with forward slashes. A wiki title such as
 import re
 from typing import Literal
 
+from ilk.text.sandboxes import SANDBOX_RULES
+
 Role = Literal["vendored", "generated", "test", "sandbox"]
 
 # A generator says so in its first comment, which may follow a licence.
@@ -43,14 +45,7 @@ _RULES: dict[Role, tuple[str, ...]] = {
         r"_(?:tests?|spec|unittest)\.\w+$",
         r"\.(?:test|spec|tests)\.\w+$",
     ),
-    "sandbox": (
-        _subpages(
-            "sandbox sandkasten spielwiese bac.à.sable zandbak brudnopis pískoviště homokozó"
-            " sandlåda sandkasse hiekkalaatikko zona.de.pruebas testes proves песочница пісочниця"
-            " пясочніца пясъчник песак 沙盒 サンドボックス 연습장 ملعب تمرین ארגז.חול bak.pasir"
-        ),
-        r":(?:sandbox|песочница|沙盒|サンドボックス)/",
-    ),
+    "sandbox": SANDBOX_RULES,
 }
 # In these languages a test class is told by its capital: `ParserTest.java`, not `Contest.java`.
 _TEST_CLASS = re.compile(r"Test(?:s|Case)?\.(?:java|kt|scala|cs|php|swift)$", re.MULTILINE)

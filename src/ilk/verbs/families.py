@@ -1,7 +1,83 @@
-"""Verbs."""
+"""Verbs that say what has been copied, and what to merge first."""
 
-from ilk.verbs.base import Base
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, Unpack
+
+import numpy as np
+
+from ilk.arrays import Array
+from ilk.families.results import Family, Overview, ScopeArguments
+from ilk.verbs.base import Base, check_count
+
+if TYPE_CHECKING:
+    from ilk.families.ranking import Ranking
 
 
 class Families(Base):
-    pass
+    def families(
+        self,
+        n: int = 0,
+        *,
+        offset: int = 0,
+        members: int = 0,
+        diffs: Collection[int] = (),
+        weights: Mapping[str, float] | None = None,
+        **scope: Unpack[ScopeArguments],
+    ) -> list[Family]:
+        """Group copies of the same code, most worth merging first: `n` of them, or all.
+
+        `threshold` is the least similarity that joins, and `unit` is "file" or "function".
+        The filters, with `data` ("include", "exclude" or "only"), `project` and `wiki_language`,
+        choose the members; `holding` keeps the families that have a member in some origin.
+        `usage` is a table of figures, and `deep` reads all git history and imports.
+        `members` limits the members and versions that each family lists, and the versions whose
+        numbers are in `diffs` come with their difference from the reference.
+        """
+        for name, count in (("n", n), ("offset", offset), ("members", members)):
+            check_count(count, name)
+        ranking = self._ranking(weights, scope)
+        return _described(ranking, ranking.order[offset:][: n or None], members, diffs)
+
+    def family(
+        self,
+        id: str,
+        *,
+        members: int = 0,
+        diffs: Collection[int] = (),
+        weights: Mapping[str, float] | None = None,
+        **scope: Unpack[ScopeArguments],
+    ) -> Family:
+        """Give one family by its id or rank, or by a member: ORIGIN:KEY, or ORIGIN:KEY:LINE.
+
+        An item with no copy comes as a family of one, with rank 0 and its nearest families.
+        """
+        check_count(members, "members")
+        ranking, number = self._ranking(weights, scope).find(id)
+        return _described(ranking, np.array([number]), members, diffs)[0]
+
+    def families_overview(
+        self, *, weights: Mapping[str, float] | None = None, **scope: Unpack[ScopeArguments]
+    ) -> Overview:
+        """Give the totals of `families`, the figures that are missing, and the filters' values."""
+        return self._ranking(weights, scope).overview()
+
+    def _ranking(self, weights: Mapping[str, float] | None, scope: ScopeArguments) -> "Ranking":
+        from ilk.families.priority import checked_weights
+        from ilk.families.ranking import Ranking
+        from ilk.families.scope import Scope
+        from ilk.families.survey import survey_of
+
+        checked, wanted = checked_weights(weights), Scope.of(**scope)
+        return Ranking(survey_of(self.snapshot(), wanted), checked)
+
+
+def _described(
+    ranking: "Ranking", numbers: Array, members: int, diffs: Collection[int]
+) -> list[Family]:
+    from ilk.families.describing import describe
+    from ilk.families.differences import add_diffs
+
+    families = describe(ranking, numbers, members) if len(numbers) else []
+    if diffs:
+        add_diffs(ranking.survey, numbers, families, diffs)
+    return families
