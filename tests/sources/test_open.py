@@ -2,8 +2,8 @@ import gzip
 import os
 import random
 
-import py7zr
 import pytest
+from dumps import archive
 from sources_read import read, source_at, write
 
 from ilk.errors import SourceError
@@ -15,12 +15,6 @@ POSTS = '<posts>\n<row Id="1" PostTypeId="1" Title="Why?" Body="So." />\n</posts
 USERS = '<users>\n<row Id="1" DisplayName="Ann" />\n</users>'
 WIKI = "<mediawiki><siteinfo><dbname>xxwiki</dbname></siteinfo></mediawiki>"
 RECORD = '{"id": "1", "title": "Why?"}\n'
-
-
-def archive(path, **tables):
-    with py7zr.SevenZipFile(path, "w") as file:
-        for name, text in tables.items():
-            file.writestr(text, f"{name}.xml")
 
 
 def found(path):

@@ -31,7 +31,7 @@ def without_credentials(address: str) -> str:
     """The address less its user, its password and any parameter that carries a secret."""
     address = _USER.sub(r"\1", address.strip())
     cleaned, removed = _SECRET_PARAMETER.subn("", address)
-    return cleaned.rstrip("?&#") if removed else address
+    return re.sub(r"[?&]+(?=#)|[?&#]+$", "", cleaned) if removed else address
 
 
 def address_of(base_url: str, key: str) -> str:

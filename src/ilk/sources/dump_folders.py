@@ -83,17 +83,16 @@ def _candidates(folder: str, entries: Entries, levels: int) -> list[str] | None:
     """What may be dumps, going by names alone, or None if anything else of worth is there."""
     if any(map(_POSTS.fullmatch, entries)):
         return [folder]
-    if any(name.endswith("-Posts.7z") for name in entries):
-        return [entry.path for entry in entries.values() if _may_be_dump(entry)]
+    is_mirror = any(name.endswith("-Posts.7z") for name in entries)  # whatever else it holds
     found = []
     for name, entry in entries.items():
         if _may_be_dump(entry):
             found.append(entry.path)
         elif entry.is_dir(follow_symlinks=False) and not name.startswith("."):
-            if (inside := _candidates_below(entry.path, levels - 1)) is None:
+            if (inside := _candidates_below(entry.path, levels - 1)) is None and not is_mirror:
                 return None
-            found += inside
-        elif not _is_companion(name):
+            found += inside or []
+        elif not is_mirror and not _is_companion(name):
             return None
     return found
 

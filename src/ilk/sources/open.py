@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ilk.errors import SourceError
-from ilk.sources.addresses import printable, without_credentials
+from ilk.sources.addresses import printable
 from ilk.sources.base import Source, SourceOptions
 from ilk.sources.disk import scan, unreadable
 from ilk.sources.dump_folders import dump_at, dumps_in
@@ -17,7 +17,9 @@ from ilk.sources.listing import INDEX_MARKER
 def open_sources(location: str, options: SourceOptions) -> list[Source]:
     """The sources at a path or an address: one, or several for a folder or a list of them."""
     if location.lower().startswith(("http://", "https://")):
-        return _live_wikis(location, options)
+        from ilk.sources.livewiki.naming import wikis_at
+
+        return wikis_at(location, options)
     path = _absolute(location)
     try:
         with suppress(NotADirectoryError):
@@ -49,20 +51,12 @@ def _open_folder(path: str, options: SourceOptions) -> list[Source]:
 
 
 def _open_file(path: Path, options: SourceOptions) -> list[Source]:
+    from ilk.sources.livewiki.naming import wikis_listed
     from ilk.sources.records import Records, holds_records
     from ilk.sources.single import SingleFile
 
     if dump := dump_at(path, options):
         return [dump]
-    return [Records(path, options) if holds_records(path) else SingleFile(path, options)]
-
-
-def _live_wikis(address: str, options: SourceOptions) -> list[Source]:
-    from ilk.sources import livewiki
-
-    if wikis := livewiki.recognise(address, options):
+    if wikis := wikis_listed(path, options):
         return wikis
-    raise SourceError(
-        f"{printable(without_credentials(address))} is not a wiki's api.php, the only address "
-        "that ilk reads. Download or clone it, and index the copy."
-    )
+    return [Records(path, options) if holds_records(path) else SingleFile(path, options)]

@@ -80,7 +80,7 @@ def _mark_sections(main: LexborNode) -> list[Section]:
     sections: list[Section] = []
     heading = None
     last_entries: dict[int, int] = {}  # the number of the last entry in each list
-    inner = _identities(main, ":is(section.detail, pre) :is(h1, h2, h3, h4, h5, h6)")
+    inner = _identities(main, f"section.detail :is({_OPENERS}), pre :is({_OPENERS})")
     for node in main.css(_OPENERS):
         if node.mem_id in inner or not (section := _section(node)).title:
             continue
@@ -192,6 +192,8 @@ def _assemble(title: str, pieces: list[str], openers: list[Section]) -> Doc:
     title = title or (sections[0].title if sections else "")
     sections = covering(title, sections)
     sections[0].links = tuple(dict.fromkeys((*lead_links, *sections[0].links)))
+    for section in sections:  # the last ones may be empty
+        section.start = min(section.start, max(length - 2, 0))
     return Doc(title, "\n\n".join(texts), tuple(sections))
 
 

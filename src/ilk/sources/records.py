@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-
 from ilk.errors import SourceError
 from ilk.items import KINDS, Content, Kind
 from ilk.sources import screening
 from ilk.sources.addresses import address_of, natural_name, storable, without_credentials
 from ilk.sources.base import Part, Planning, Report, SourceOptions
-from ilk.sources.batching import batches
+from ilk.sources.batching import spilled
 from ilk.sources.disk import file_stamp
 from ilk.sources.files import HTML, MARKDOWN
 from ilk.sources.rows import Row
@@ -26,16 +24,6 @@ EMPTY = "a row with neither title nor text"
 NOT_A_NUMBER = "a figure that is not a number (its row is kept)"
 REPEATED = "a repeated id (its first row counts)"
 _KIND_BY_NAME = {kind: kind for kind in KINDS}
-
-
-class Spilled(msgspec.Struct):
-    """A part whose contents wait in a file."""
-
-    path: str
-    size: int
-
-    def read(self, report: Report) -> list[Content]:
-        return msgspec.msgpack.decode(Path(self.path).read_bytes(), type=list[Content])
 
 
 class Records:
@@ -53,11 +41,7 @@ class Records:
 
     def parts(self, planning: Planning) -> Iterator[Part]:
         """Rows are read here, in order, because repeated ids and row numbers span parts."""
-        planning.scratch.mkdir(parents=True, exist_ok=True)
-        contents = self._contents(planning.report)
-        for number, batch in enumerate(batches(contents, lambda c: len(c.title) + len(c.text))):
-            path = planning.scratch / f"records-{number}"
-            yield Spilled(str(path), path.write_bytes(msgspec.msgpack.encode(batch)))
+        return spilled(self._contents(planning.report), planning.scratch)
 
     def _contents(self, report: Report) -> Iterator[Content]:
         keys: set[str] = set()
@@ -99,9 +83,11 @@ def holds_records(path: Path) -> bool:
         return True
     if language_of_file(name) in ("", "json") and not name.lower().endswith(HTML + MARKDOWN):
         with suppress(SourceError):
-            row = next(read_table(path, _FIELDS, ["title|text"]), None)
-            # In prose, a lone "Title" is a heading and not a header.
-            if row and (len(row.cells) > 1 or not row.delimiter):
+            rows = read_table(path, _FIELDS, ["title|text"])
+            row = next(rows, None)
+            # A lone "title" is a heading in prose, and in a .json file the name of a schema.
+            is_setting = name.lower().endswith(".json") and next(rows, None) is None
+            if row and (len(row.cells) > 1 or not (row.delimiter or is_setting)):
                 return "title" in row.cells or "text" in row.cells
     return False
 

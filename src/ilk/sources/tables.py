@@ -24,7 +24,7 @@ MAX_UNBROKEN_BYTES = 128 << 20
 # A title and an export's details may stand above the header.
 HEADER_LINES = 30
 _HEADER_CHARACTERS = 100_000
-_PARQUET_START = b"PAR1"
+_PARQUET_MARK = b"PAR1"
 _DELIMITERS = ",;\t|"
 _ARRAY_START = re.compile(r"\s*\[\s*(?:[{\]]|$)")
 _NOT_DATA = ("```", "//")
@@ -68,7 +68,7 @@ def read_table(
     path = Path(path)
     if not path.is_file():
         raise SourceError(f"{name} does not exist, or is not a file. Check the path.")
-    if read_range(path, 0, len(_PARQUET_START)) == _PARQUET_START:
+    if read_range(path, 0, len(_PARQUET_MARK)) == _PARQUET_MARK:
         return _keyed_rows(f"{name}, row", _parquet(name, path, wanted), wanted)
     if len(streams := streams_in(path)) != 1:
         raise SourceError(f"{name} holds {len(streams)} files. Unpack it and name one table.")
@@ -179,7 +179,10 @@ def _json(name: str, text: str, line: int) -> Any:
 def _parquet(name: str, path: Path, wanted: Columns) -> Iterator[tuple[int, Any]]:
     from arro3.io import read_parquet
 
-    number = 0
+    number, size = 0, path.stat().st_size
+    # The library would print a panic for a file without its footer.
+    if size < 3 * len(_PARQUET_MARK) or read_range(path, size - 4, size) != _PARQUET_MARK:
+        raise SourceError(f"{name} is cut short or corrupt (it has no footer). Get it again.")
     try:
         for batch in read_parquet(path):
             names = batch.column_names
@@ -188,7 +191,9 @@ def _parquet(name: str, path: Path, wanted: Columns) -> Iterator[tuple[int, Any]
             for values in zip(*(batch.column(place).to_pylist() for place in places), strict=True):
                 number += 1
                 yield number, dict(zip(keys, values, strict=True))
-    except Exception as error:  # the library raises nothing narrower
+    except (KeyboardInterrupt, GeneratorExit, SystemExit):
+        raise
+    except BaseException as error:  # the library's panics are not Exceptions
         cause = printable(str(error)[:120])
         raise SourceError(f"{name} is cut short or corrupt ({cause}). Get it again.") from error
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ilk.errors import SourceError
+from ilk.sources.addresses import natural_name
 from ilk.sources.base import Part, Planning, Source, SourceOptions
 from ilk.sources.mediawiki.multistream import chosen_streams, dump_of, index_beside
 from ilk.sources.mediawiki.pages import PageReader
@@ -29,7 +30,7 @@ class WikiDump:
 
     @property
     def name(self) -> str:
-        return self.dumps[0].site.dbname or bare_name(self.path.name)
+        return natural_name(self.dumps[0].site.dbname or bare_name(self.path.name))
 
     @property
     def about(self) -> dict[str, str]:

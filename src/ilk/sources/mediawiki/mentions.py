@@ -15,7 +15,9 @@ NAMES_REMEMBERED = 100_000
 
 # Every language's word for #invoke, as Scribunto defines them.
 _INVOKE = frozenset(
-    ["invoke", "aanroepen", "aufrufen", "chamar", "galv", "gọi", "invocar", "invoque", "kjør", "køyr", "nunas", "pinta", "veynden", "викликати", "вызвать", "повикај", "استدعا", "استدعاء", "درخواست", "बुलाएँ", "बुलायें", "ഉണർത്തുക", "စၞောန်ထ္ၜး", "ဖော်ပြ", "調動", "调用", "호출"]
+    """invoke aanroepen aufrufen chamar galv gọi invocar invoque kjør køyr nunas pinta
+    veynden викликати вызвать повикај استدعا استدعاء درخواست
+    बुलाएँ बुलायें ഉണർത്തുക စၞောန်ထ္ၜး ဖော်ပြ 調動 调用 호출""".split()
 )
 _NOT_WIKITEXT = rb"nowiki|pre|syntaxhighlight|source|math|templatedata"
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from ilk.sources.mediawiki.site import SCRIBUNTO, not_a_module
+from ilk.sources.mediawiki.site import NO_TEXT, SCRIBUNTO, not_a_module
 from ilk.sources.times import epoch
 
 # What MediaWiki and its extensions assume of a title, for a dump that names no content model.
@@ -56,7 +56,7 @@ class ModulePage(Struct):
     def fault(self) -> str:
         """Why the page is no item, if it is none."""
         if not self.newest:
-            return "module whose text is deleted or not in the dump"
+            return NO_TEXT
         if _WIKITEXT_REDIRECT.match(self.newest.text):
             return "redirect in the module namespace"
         return (

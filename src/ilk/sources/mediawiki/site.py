@@ -9,6 +9,7 @@ from ilk.sources.addresses import without_credentials
 
 ARTICLES, TEMPLATES, MODULES = 0, 10, 828
 SCRIBUNTO = "Scribunto"
+NO_TEXT = "module whose text is deleted or not given"
 
 _CANONICAL_NAMES = {TEMPLATES: "Template", MODULES: "Module"}
 _SISTER_PROJECT = re.compile(r"wik(?:tionary|i(?:books|news|quote|source|versity|voyage))$")

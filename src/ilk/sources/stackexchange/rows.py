@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Annotated, Generic, TypeVar
 
 import msgspec
 import numpy as np
@@ -18,34 +18,35 @@ from ilk.text.decoding import decode
 # Small enough to stay in the processor's cache, and for a 10 MB dump to use two cores.
 BLOCK_BYTES = 2 << 20
 QUESTION, ANSWER = 1, 2
+Number = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
 
 
 class Row(Struct, rename="pascal", omit_defaults=True, gc=False):
-    id: int | None = None
+    id: Number | None = None
 
 
 class PostRow(Row, gc=False):
-    post_type_id: int | None = None
-    parent_id: int | None = None
-    accepted_answer_id: int | None = None
+    post_type_id: Number | None = None
+    parent_id: Number | None = None
+    accepted_answer_id: Number | None = None
     creation_date: str = ""
     deletion_date: str = ""
     closed_date: str = ""
-    score: int | None = None
-    view_count: int | None = None
+    score: Number | None = None
+    view_count: Number | None = None
     title: str = ""
     body: str = ""
     tags: str = ""
-    owner_user_id: int | None = None
+    owner_user_id: Number | None = None
     author: str = field(default="", name="OwnerDisplayName")
     content_license: str = ""
 
 
 class CommentRow(Row, gc=False):
-    post_id: int | None = None
-    score: int = 0
+    post_id: Number | None = None
+    score: Number = 0
     text: str = ""
-    user_id: int | None = None
+    user_id: Number | None = None
     author: str = field(default="", name="UserDisplayName")
 
 
@@ -54,9 +55,9 @@ class UserRow(Row, gc=False):
 
 
 class LinkRow(Row, gc=False):
-    post_id: int = 0
-    related_post_id: int = 0
-    link_type_id: int = 0
+    post_id: Number = 0
+    related_post_id: Number = 0
+    link_type_id: Number = 0
 
 
 T = TypeVar("T", bound=Row)

@@ -1,0 +1,1 @@
+"""Wikis that are read through MediaWiki's action API."""
