@@ -18,7 +18,7 @@ from ilk.families.boilerplate import discount_boilerplate
 from ilk.families.candidates import candidate_pairs
 from ilk.families.merging import LOWEST_THRESHOLD, Links, Nodes, Tree, merge_closest_first
 from ilk.families.nearest import nearest_to_each, nearest_to_others
-from ilk.families.scores import pair_scores, weighted
+from ilk.families.scores import COPY, pair_scores, weighted
 from ilk.families.subpages import sandboxes, subpages
 from ilk.families.units import Sketched, Units, whole_files
 from ilk.sources.base import Mapper
@@ -28,9 +28,7 @@ from ilk.store.lookup import ids_of
 from ilk.store.snapshot import Snapshot
 from ilk.text.sketches import EMPTY, SLOTS, spread
 
-# Two texts of one size then share a third of their runs of tokens. A module keeps about that
-# much through ten years of edits, and unrelated ones share under a tenth.
-DEFAULT_THRESHOLD = 0.2
+DEFAULT_THRESHOLD = COPY
 ALONE = -1
 _NO_CODE = -1
 _ROWS_AT_ONCE = 4096
@@ -175,7 +173,7 @@ def _drafts(
         children, parents = subpages(ids)
         known = np.minimum(nodes[children], nodes[parents]) != _NO_CODE
         scores = pair_scores(sketches, nodes[children[known]], nodes[parents[known]])
-        drafts[rows[children[known][scores >= DEFAULT_THRESHOLD]]] = True
+        drafts[rows[children[known][scores >= COPY]]] = True
     return drafts
 
 

@@ -11,6 +11,9 @@ import numpy as np
 from ilk.arrays import Array
 from ilk.text.sketches import BLIND, EMPTY, LITERAL
 
+# From this score up, texts count as copies. Two of one size then share a third of their runs: a
+# module keeps about that much through ten years of edits, and unrelated ones share under a tenth.
+COPY = 0.2
 FULL_WEIGHT = 255
 _HASH_BITS = np.uint32(0xFFFFFF00)
 # Short texts and common idioms match by chance. A match counts for less below this many literal

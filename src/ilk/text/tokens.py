@@ -37,6 +37,7 @@ _ROLES = {
     _REQUIRE: "require",
     _PREFIX: "b f r u br fr rb rf ur L",
 }
+KEYWORDS = " ".join(_ROLES[role] for role in (_KEYWORD, _IMPORT, _REQUIRE))
 
 
 class Tokens(NamedTuple):
