@@ -1,5 +1,6 @@
 """The `ilk` command."""
 
+import gc
 import os
 import re
 import sys
@@ -17,6 +18,8 @@ for _module in "indexing searching words likeness families clusters topics apis 
 def main() -> None:
     # Idle BLAS threads spin for longer than most commands take.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    # ilk makes many objects and few cycles, so frequent collections would find nothing.
+    gc.set_threshold(200_000, 20, 20)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(

@@ -1,8 +1,8 @@
 """Byte strings stored in small compressed blocks, so that reading one unpacks little."""
 
 import itertools
-import threading
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import zstandard
@@ -10,46 +10,71 @@ import zstandard
 from ilk.arrays import Array, Ragged, offsets_of
 from ilk.store.arrayfile import ArrayFile
 
-# A block unpacks in about 40 microseconds; halving it would cost a tenth more disk.
-BLOCK_BYTES = 32 << 10
-_LEVEL = 1
-_decompressors = threading.local()
+# Level and block size. Alone, a block unpacks in 40 microseconds and halving it costs a tenth
+# more disk. With a dictionary it packs at half the speed, a seventh smaller, and unpacks in 16.
+_ALONE, _WITH_DICTIONARY = (1, 32 << 10), (3, 8 << 10)
+_DICTIONARY_BYTES = 110 << 10
+_SAMPLE_BYTES = 3 << 20
 
 
-def block_columns(name: str, values: Sequence[bytes]) -> dict[str, Array | Ragged]:
+def block_columns(
+    name: str, values: Sequence[bytes], *, with_dictionary: bool = False
+) -> dict[str, Array | Ragged]:
+    """A dictionary pays for many short values, such as threads."""
     starts = offsets_of(map(len, values))
-    # A block holds the values that start in one stretch of BLOCK_BYTES.
-    firsts = np.flatnonzero(np.diff(starts[:-1] // BLOCK_BYTES, prepend=-1))
+    dictionary = _trained(values, int(starts[-1])) if with_dictionary else b""
+    level, block_bytes = _WITH_DICTIONARY if dictionary else _ALONE
+    # A block holds the values that start in one stretch of block_bytes.
+    firsts = np.flatnonzero(np.diff(starts[:-1] // block_bytes, prepend=-1))
     bounds = [*firsts.tolist(), len(values)]
-    compress = zstandard.ZstdCompressor(_LEVEL, write_checksum=True).compress
+    compress = zstandard.ZstdCompressor(level, _loaded(dictionary), write_checksum=True).compress
     blocks = [compress(b"".join(values[a:b])) for a, b in itertools.pairwise(bounds)]
     return {
         name: Ragged.of_bytes(blocks),
-        f"{name}.firsts": firsts,
+        f"{name}.firsts": firsts.astype(np.uint16),
         f"{name}.starts": starts.astype(np.uint32),
+        **({f"{name}.dictionary": np.frombuffer(dictionary, np.uint8)} if dictionary else {}),
     }
+
+
+def _trained(values: Sequence[bytes], size: int) -> bytes:
+    if size >= _SAMPLE_BYTES:
+        sample = [*values[:: size // _SAMPLE_BYTES]]
+        # Zstandard refuses a sample of only a few long values.
+        with suppress(zstandard.ZstdError):
+            return zstandard.train_dictionary(
+                _DICTIONARY_BYTES,
+                sample,
+                k=200,
+                d=8,
+                f=17,
+                accel=4,
+                steps=1,  # type: ignore[arg-type]
+            ).as_bytes()
+    return b""
+
+
+def _loaded(dictionary: bytes) -> zstandard.ZstdCompressionDict | None:
+    return zstandard.ZstdCompressionDict(dictionary) if dictionary else None
 
 
 class Blocks:
     def __init__(self, file: ArrayFile, name: str) -> None:
         self._blocks = file.ragged(name)
         self._firsts, self._starts = file[f"{name}.firsts"], file[f"{name}.starts"]
+        trained = f"{name}.dictionary"
+        self._dictionary = _loaded(file[trained].tobytes() if trained in file else b"")
         self._latest = (-1, b"")
 
     def __getitem__(self, number: int) -> bytes:
         start, stop = self._starts[number : number + 2].tolist()
         if start == stop:
             return b""
-        block = int(self._firsts.searchsorted(number, "right")) - 1
+        block = int(self._firsts.searchsorted(np.uint16(number), "right")) - 1
         latest = self._latest
         if latest[0] != block:
-            latest = self._latest = block, _decompress(self._blocks.row(block))
+            # A decompressor is cheap to make, and threads cannot share one.
+            unpack = zstandard.ZstdDecompressor(self._dictionary).decompress
+            latest = self._latest = block, unpack(self._blocks.row(block))
         base = int(self._starts[self._firsts[block]])
         return latest[1][start - base : stop - base]
-
-
-def _decompress(block: Array) -> bytes:
-    if not hasattr(_decompressors, "own"):
-        _decompressors.own = zstandard.ZstdDecompressor()
-    data: bytes = _decompressors.own.decompress(block)
-    return data

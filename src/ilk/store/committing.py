@@ -55,9 +55,12 @@ def commit(old: Snapshot, changes: Changes, workers: Workers, prepare: Prepare) 
         )
         new = _with_shadows(Snapshot(old.folder, manifest))
     if removed:
+        # Caches go twice: a crash must not leave them, nor a reader of the old state remake them.
+        delete([old.folder / DERIVED])
+        write_manifest(new.folder, new.manifest)
         delete([old.folder / DERIVED])
     prepare(new)
-    if new is not old:
+    if new is not old and not removed:
         write_manifest(new.folder, new.manifest)
     _clean_up(new, interrupted_sources=changes.failed)
     return new

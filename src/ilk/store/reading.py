@@ -23,6 +23,7 @@ from ilk.store.segment_building import Sourced, write_segments
 class Reading:
     source: str
     part: Part
+    size: int
     # A file of the sorted stamps that the index holds for the source, if it holds any.
     known: Path | None
 
@@ -55,7 +56,7 @@ def read_batch(batch: Batch) -> Built:
         built = msgspec.msgpack.decode(receipt.read_bytes(), type=Built)
         if all((batch.folder / SEGMENTS / entry.name).exists() for entry in built.segments):
             return built
-    outcomes = [Outcome(reading.source, reading.part.size) for reading in batch.readings]
+    outcomes = [Outcome(reading.source, reading.size) for reading in batch.readings]
     contents = (c for pair in zip(batch.readings, outcomes, strict=True) for c in _changed(*pair))
     with _no_collection():
         built = Built(write_segments(batch.folder / SEGMENTS, batch.name, contents), outcomes)

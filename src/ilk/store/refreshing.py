@@ -49,7 +49,8 @@ class Refresh:
         self._names = OriginNames(snapshot.manifest.sources.values())
         self._rereads: dict[str, _Reread] = {}
         self._segments: list[SegmentEntry] = []
-        self._scratch = snapshot.folder / WORK / "scratch"
+        self._finished: set[str] = set()
+        self._scratch, self._state = snapshot.folder / WORK / "scratch", snapshot.folder / STATE
 
     def run(self, requests: Iterable[Request]) -> Changes:
         delete([self._scratch])
@@ -68,14 +69,14 @@ class Refresh:
         identity, size = [self._snapshot.fingerprint], 0
         for source, options in self._sources(requests):
             for number, reading in enumerate(self._plan(source, options)):
-                if readings and size + reading.part.size > PART_BYTES:
+                if readings and size + reading.size > PART_BYTES:
                     yield self._batch(identity, readings)
                     readings, identity, size = [], identity[:1], 0
                 readings.append(reading)
                 stamp = self._rereads[reading.source].entry.stamp
-                identity.append(f"{reading.source} {stamp} {number} {reading.part.size}")
-                size += reading.part.size
-                advance(more=reading.part.size)
+                identity.append(f"{reading.source} {stamp} {number} {reading.size}")
+                size += reading.size
+                advance(more=reading.size)
         if readings:
             yield self._batch(identity, readings)
 
@@ -128,12 +129,12 @@ class Refresh:
                 reread.kept.append(stamp)
             return stamp in known
 
-        state = self._snapshot.folder / STATE / id
-        planning = Planning(reread.report, keep, self._workers.map, self._scratch / id, state)
+        folders = self._scratch / id, self._state / id
+        planning = Planning(reread.report, keep, self._workers.map, *folders)
         for part in source.parts(planning):
             if known and known_file is None:
                 np.save(known_file := self._scratch / f"{id}.npy", np.sort(stamps))
-            yield Reading(id, part, known_file)
+            yield Reading(id, part, part.size, known_file)
 
     def _take(self, built: Built) -> None:
         self._segments += built.segments
@@ -143,6 +144,11 @@ class Refresh:
             reread.kept += outcome.kept
             if outcome.error:
                 self.errors.setdefault(reread.entry.location, outcome.error)
+        # Batches come in order, so only the last source can have more. The scratch files of a
+        # hundred dumps would fill the disk if they all waited for the end.
+        self._finished.update(outcome.source for outcome in built.outcomes)
+        done = self._finished - {built.outcomes[-1].source}
+        delete(path for path in self._scratch.iterdir() if path.stem in done)
 
     def _changes(self) -> Changes:
         snapshot = self._snapshot
