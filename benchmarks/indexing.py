@@ -6,7 +6,16 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measure import ILK, Cost, median_seconds, print_table, read_through, run, verdict
+from benchmarks.measure import (
+    ILK,
+    Cost,
+    at_least,
+    at_most,
+    median_seconds,
+    print_figures,
+    read_through,
+    run,
+)
 
 JSCPD = Path(sys.executable).with_name("jscpd")
 RUNS = 3
@@ -33,28 +42,14 @@ def race(corpus: Path, scratch: Path) -> None:
         sys.executable, "-m", "benchmarks.indexing_peers", "bm25s", corpus, scratch / "peer"
     )
 
-    costs = {"ilk index": indexing, "with families": whole, "jscpd": jscpd, "bm25s": bm25s}
-    print_table(
-        ["Command", "Seconds", "Megabytes"],
-        [(name, f"{cost.seconds:.1f}", f"{cost.megabytes:,.0f}") for name, cost in costs.items()],
-    )
-    ratios = [
-        ("index and families, times faster than jscpd", jscpd.seconds / whole.seconds, 5),
-        ("index and families, times less memory", jscpd.megabytes / whole.megabytes, 5),
-        ("index, times faster than bm25s", bm25s.seconds / indexing.seconds, 2),
-    ]
-    times = [
-        ("index with nothing changed", again, max(1, indexing.seconds / 10)),
-        ("a whole `ilk search`", search, 0.5),
-        ("`ilk --help`", helping, 0.2),
-    ]
-    print_table(
-        ["Figure", "Measured", "Target", ""],
-        [(name, f"{x:.1f}", f"at least {least}", verdict(x >= least)) for name, x, least in ratios]
-        + [
-            (name, f"{s:.2f} s", f"at most {most:.1f} s", verdict(s <= most))
-            for name, s, most in times
-        ],
+    print(f"ilk index: {indexing}; with families: {whole}; jscpd: {jscpd}; bm25s: {bm25s}")
+    print_figures(
+        at_least("index and families, times faster than jscpd", jscpd.seconds / whole.seconds, 5),
+        at_least("index and families, times less memory", jscpd.megabytes / whole.megabytes, 5),
+        at_least("index, times faster than bm25s", bm25s.seconds / indexing.seconds, 2),
+        at_most("index with nothing changed, seconds", again, max(1, indexing.seconds / 10)),
+        at_most("a whole `ilk search`, seconds", search, 0.5),
+        at_most("`ilk --help`, seconds", helping, 0.2),
     )
 
 

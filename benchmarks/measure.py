@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
@@ -23,6 +23,9 @@ class Cost:
     seconds: float
     # The peak of all the command's processes together, without mapped files.
     megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
 
     def then(self, other: "Cost") -> "Cost":
         return Cost(self.seconds + other.seconds, max(self.megabytes, other.megabytes))
@@ -73,6 +76,40 @@ def milliseconds(call: Callable[[Any], object], arguments: Iterable[Any]) -> np.
         call(argument)
         taken.append(time.perf_counter() - started)
     return np.array(taken) * 1000
+
+
+def percentile(values: np.ndarray, share: float) -> float:
+    return float(np.percentile(values, share))
+
+
+class Figure(NamedTuple):
+    name: str
+    measured: str
+    target: str
+    verdict: str
+
+
+def at_most(name: str, measured: float, most: float) -> Figure:
+    return Figure(name, _shown(measured), f"at most {most:,g}", verdict(measured <= most))
+
+
+def at_least(name: str, measured: float, least: float) -> Figure:
+    return Figure(name, _shown(measured), f"at least {least:,g}", verdict(measured >= least))
+
+
+def growth(tenth: Cost, whole: Cost) -> list[Figure]:
+    return [
+        at_most("time, over that of a tenth", whole.seconds / tenth.seconds, 12),
+        at_most("memory, over that of a tenth", whole.megabytes / tenth.megabytes, 2),
+    ]
+
+
+def _shown(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def print_figures(*figures: Figure) -> None:
+    print_table(["Figure", "Measured", "Target", ""], figures)
 
 
 def verdict(met: bool) -> str:
