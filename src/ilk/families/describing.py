@@ -36,6 +36,7 @@ def describe(ranking: Ranking, families: Array, most: int = 0) -> list[Family]:
         "reference": [None if some[0].marks else some[0].id for some in members],
         "size": survey.copies.sizes[families].tolist(),
         "copies": survey.surplus[families].tolist(),
+        "version_count": np.diff(survey.versions.offsets)[families].tolist(),
         "origins": _origin_names(survey, survey.origins.take(families)),
         "figures": figures,
         "contributions": parts,

@@ -110,6 +110,7 @@ class Family(Struct, kw_only=True):
     reference: str | None
     size: int
     copies: int
+    version_count: int
     origins: list[str]
     figures: dict[str, float]
     contributions: dict[str, float]
@@ -118,6 +119,11 @@ class Family(Struct, kw_only=True):
     versions: list[Version]
     nearest: list[Neighbour]
     members: list[Member]
+
+    def examples(self) -> list[tuple[Version, Member]]:
+        """Each version with its example, so far as that is among the members listed."""
+        firsts = {member.version: member for member in reversed(self.members)}
+        return [(v, firsts[v.number]) for v in self.versions if v.number in firsts]
 
 
 class Gap(Struct):

@@ -1,13 +1,14 @@
 """Verbs that say what has been copied, and what to merge first."""
 
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
 from ilk.arrays import Array
 from ilk.families.results import Family, Overview, ScopeArguments
-from ilk.verbs.base import Base, check_count
+from ilk.verbs.base import Base, StrPath, check_count
 
 if TYPE_CHECKING:
     from ilk.families.ranking import Ranking
@@ -21,6 +22,7 @@ class Families(Base):
         offset: int = 0,
         members: int = 0,
         diffs: Collection[int] = (),
+        baseline: StrPath | None = None,
         weights: Mapping[str, float] | None = None,
         **scope: Unpack[ScopeArguments],
     ) -> list[Family]:
@@ -32,11 +34,21 @@ class Families(Base):
         `usage` is a table of figures, and `deep` reads all git history and imports.
         `members` limits the members and versions that each family lists, and the versions whose
         numbers are in `diffs` come with their difference from the reference.
+        With a `baseline`, only families with `new` members are given, each with all its members.
         """
         for name, count in (("n", n), ("offset", offset), ("members", members)):
             check_count(count, name)
         ranking = self._ranking(weights, scope)
-        return _described(ranking, ranking.order[offset:][: n or None], members, diffs)
+        numbers = ranking.order
+        if baseline is None:
+            return _described(ranking, numbers[offset:][: n or None], members, diffs)
+        from ilk.families.baseline import Baseline
+        from ilk.families.differences import add_diffs
+
+        accepted = Baseline(Path(baseline), ranking.survey.scope.unit)
+        found = accepted.with_new_copies(_described(ranking, numbers))[offset:][: n or None]
+        add_diffs(ranking.survey, numbers[[family.rank - 1 for family in found]], found, diffs)
+        return found
 
     def family(
         self,
@@ -61,6 +73,14 @@ class Families(Base):
         """Give the totals of `families`, the figures that are missing, and the filters' values."""
         return self._ranking(weights, scope).overview()
 
+    def write_baseline(self, path: StrPath, **scope: Unpack[ScopeArguments]) -> int:
+        """Accept today's copies in a file for `families(baseline=...)`, and say how many."""
+        from ilk.families.baseline import baseline_text
+
+        found = self.families(**scope)
+        Path(path).write_text(baseline_text(found), encoding="utf-8", newline="\n")
+        return sum(family.copies for family in found)
+
     def _ranking(self, weights: Mapping[str, float] | None, scope: ScopeArguments) -> "Ranking":
         from ilk.families.priority import checked_weights
         from ilk.families.ranking import Ranking
@@ -72,7 +92,7 @@ class Families(Base):
 
 
 def _described(
-    ranking: "Ranking", numbers: Array, members: int, diffs: Collection[int]
+    ranking: "Ranking", numbers: Array, members: int = 0, diffs: Collection[int] = ()
 ) -> list[Family]:
     from ilk.families.describing import describe
     from ilk.families.differences import add_diffs

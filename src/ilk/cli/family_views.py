@@ -1,0 +1,137 @@
+"""Families in the terminal."""
+
+from collections.abc import Sequence
+
+import typer
+
+from ilk.cli.output import print_table
+from ilk.escaping import one_line
+from ilk.families.results import Family, Overview
+from ilk.reports import wording
+
+# With more, the versions' table wraps in an ordinary terminal.
+ORIGINS_SHOWN = 4
+
+
+def print_families(families: Sequence[Family], overview: Overview, explain: bool) -> None:
+    if families:
+        headers = ("#", "Priority", "Family", *wording.COUNT_HEADERS, "Reference")
+        print_table(headers, map(_summary, families))
+        print()
+    if families and explain:
+        names = [name for name in wording.LABELS if any(name in f.contributions for f in families)]
+        rows = ([f.rank, *(_part(f, name) for name in names)] for f in families)
+        print_table(["#", *(f"{name}={overview.weights[name]:g}" for name in names)], rows)
+        print()
+    for family in families:
+        for member in (member for member in family.members if member.new):
+            print(one_line(f"New in {family.rank}: {wording.place(member)} {member.function}"))
+    print(wording.totals(len(families), overview))
+    if families:
+        for hint in (
+            *wording.gaps(overview),
+            "`ilk family RANK`, with the same options, shows one.",
+        ):
+            typer.secho(hint, dim=True)
+
+
+def print_family(family: Family, most: int) -> None:
+    """`most` versions and members, or all for 0."""
+    typer.secho(one_line(family.name), bold=True)
+    if family.rank:
+        print(f"Family {family.id}, rank {family.rank}, priority {family.priority:.3f}")
+        print(one_line(f"Reference: {_reference(family)}"))
+        _print_priority(family)
+        _print_versions(family, most)
+    else:
+        print("It has no copies at this threshold.")
+    _print_members(family, most)
+    if family.nearest:
+        print()
+        rows = ([other.name, other.id, other.score] for other in family.nearest)
+        print_table(("Nearest family", "Id", "Similarity"), rows)
+    _print_diffs(family)
+
+
+def _summary(family: Family) -> list[object]:
+    name = family.name + " (data)" * family.data
+    counts = map(_under, wording.COUNT_HEADERS, wording.counts(family))
+    return [family.rank, family.priority, name, *counts, _reference(family, True)]
+
+
+def _under(header: str, number: str) -> str:
+    """Set to the right, though it may be "?" or "500+"."""
+    return number.rjust(len(header))
+
+
+def _reference(family: Family, briefly: bool = False) -> str:
+    first = family.members[0]
+    if not family.reference:
+        return f"none ({', '.join(first.marks)})"
+    return first.origin if briefly and first.title == family.name else wording.place(first)
+
+
+def _part(family: Family, name: str) -> object:
+    return float(family.contributions[name]) if name in family.contributions else "?"
+
+
+def _print_priority(family: Family) -> None:
+    print()
+    rows = [
+        [wording.LABELS[name], wording.figure(family, name).rjust(11), _part(family, name)]
+        for name in family.contributions
+    ]
+    if rows:
+        print_table(("Figure", "Value".rjust(11), "Contributes"), rows)
+        if family.missing:
+            print(f"Unknown: {', '.join(wording.LABELS[name] for name in family.missing)}.")
+    else:
+        print("There is nothing to merge, as fewer than two members are unmarked.")
+
+
+def _print_versions(family: Family, most: int) -> None:
+    print()
+    rows = (
+        [v.number, v.copies, v.score, wording.some_of(v.origins, ORIGINS_SHOWN if most else 0)]
+        for v in family.versions[: most or None]
+    )
+    print_table(("Version", "Members", "Similarity", "Held by"), rows)
+    _print_rest(family.version_count, most, "more version")
+
+
+def _print_members(family: Family, most: int) -> None:
+    print()
+    known = wording.known_figures(family)
+    labels = [wording.LABELS[name].capitalize() for name in known]
+    rows = (
+        [
+            " ".join([wording.place(member), *(f"({note})" for note in wording.notes(member))]),
+            *(member.version, member.lines, member.priority),
+            *(_under(wording.LABELS[name], wording.figure(member, name)) for name in known),
+        ]
+        for member in family.members[: most or None]
+    )
+    print_table(("Member", "Version", "Lines", "Priority", *labels), rows)
+    _print_rest(family.size, most, "more member")
+
+
+def _print_rest(count: int, most: int, what: str) -> None:
+    if 0 < most < count:
+        typer.secho(f"And {wording.counted(count - most, what)}: -n 0 lists all.", dim=True)
+
+
+def _print_diffs(family: Family) -> None:
+    from ilk.cli.likeness import _coloured
+    from ilk.likeness.diffs import marked_unified
+
+    compared = [(version.diff, example) for version, example in family.examples() if version.diff]
+    for diff, example in compared:
+        print()
+        typer.secho(one_line(f"--- {family.members[0].id} +++ {example.id}"), bold=True)
+        typer.echo("\n".join(_coloured(*line) for line in marked_unified(diff.hunks)))
+        if diff.cut:
+            typer.secho(
+                f"Cut short: it removes {diff.removed:,} and adds {diff.added:,}.", dim=True
+            )
+    if family.version_count > 1 and not compared:
+        typer.secho("\n--diff VERSION compares a version with the reference.", dim=True)
