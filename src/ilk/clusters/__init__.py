@@ -1,0 +1,1 @@
+"""Grouping items by any of many features and algorithms, and drawing the result."""
