@@ -72,7 +72,9 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
         table.add_column(one_line(header), justify="right" if numeric else "left", overflow="fold")
     for row in rows:
         table.add_row(*map(_cell, row))
-    console().print(table)
+    with console().capture() as drawn:
+        console().print(table)
+    print("\n".join(line.rstrip() for line in drawn.get().rstrip("\n").split("\n")))
 
 
 def _cell(value: object) -> str:
