@@ -1,5 +1,6 @@
 """Commands that find what is like one thing, and compare two."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated
@@ -23,12 +24,12 @@ from ilk.errors import UsageError
 from ilk.escaping import for_terminal, one_line
 
 if TYPE_CHECKING:
-    from ilk.likeness.diffs import Marks
+    from ilk.likeness.diffs import Hunk, Marks
     from ilk.likeness.results import Comparison
 
 _MEASURES = {
     "tokens": "runs of tokens in common",
-    "rename_blind": "the same, with names ignored",
+    "rename_blind": "longer runs, with names ignored",
     "rewritten": "what outlasts a rewrite",
     "a_in_b": "share of A that B holds",
     "b_in_a": "share of B that A holds",
@@ -87,17 +88,21 @@ def compare(
 
 
 def _print_comparison(compared: "Comparison") -> None:
-    from ilk.likeness.diffs import marked_unified
-
     typer.secho(f"{'score':<13}{compared.score:.3f}", bold=True)
     for name, meaning in _MEASURES.items():
         typer.echo(f"{name:<13}{getattr(compared, name):.3f}  {meaning}")
     words = ", ".join(f"{one_line(w.word)} {w.a}/{w.b}" for w in compared.shared_words)
     typer.echo(f"\nShared words, with their counts in A/B: {words or 'none'}")
     typer.echo(f"Lines: {compared.removed:,} removed, {compared.added:,} added")
-    if compared.diff:
-        typer.secho(f"\n--- {one_line(compared.a)}\n+++ {one_line(compared.b)}", bold=True)
-        typer.echo("\n".join(_coloured(*line) for line in marked_unified(compared.diff)))
+    print_diff(compared.a, compared.b, compared.diff)
+
+
+def print_diff(a: str, b: str, hunks: Sequence["Hunk"]) -> None:
+    from ilk.likeness.diffs import marked_unified
+
+    if hunks:
+        typer.secho(f"\n--- {one_line(a)}\n+++ {one_line(b)}", bold=True)
+        typer.echo("\n".join(_coloured(*line) for line in marked_unified(hunks)))
 
 
 def _coloured(line: str, marks: "Marks") -> str:

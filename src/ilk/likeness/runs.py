@@ -40,9 +40,9 @@ class Runs:
 
     @cached_property
     def blind(self) -> Array:
-        """Empty for prose, which has no names to change."""
-        runs = _set_of(_hash_runs(self._tokens.blind, BLIND_RUN), self._tokens.strings)
-        return runs if self._language else runs[:0]
+        if not self._language:  # prose has no names to change
+            return self.literal
+        return _set_of(_hash_runs(self._tokens.blind, BLIND_RUN), self._tokens.strings)
 
     @cached_property
     def idioms(self) -> Array:
