@@ -32,7 +32,7 @@ def mean_vector(model: FastText, words: list[str]) -> np.ndarray:
 
 
 def main(folder: Path, out: Path) -> None:
-    paths = sorted(path for path in folder.glob("*/**/*") if path.suffix in (".py", ".lua"))
+    paths = sorted(path for path in folder.glob("*/**/*") if path.suffix.lower() in (".py", ".lua"))
     texts = [words_of(path) for path in paths]
     model = FastText(texts, **FASTTEXT, workers=1, seed=0)
     vectors = np.array([mean_vector(model, words) for words in texts])

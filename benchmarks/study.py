@@ -115,7 +115,7 @@ def kept(path: Path, measure: Callable[[], Iterator[Row]]) -> list[Row]:
 
 
 def scored_ids(corpus: Path) -> list[str]:
-    files = (path for path in corpus.glob("*/**/*") if path.suffix in (".py", ".lua"))
+    files = (path for path in corpus.glob("*/**/*") if path.suffix.lower() in (".py", ".lua"))
     large = (path for path in files if path.stat().st_size >= SCORED_BYTES)
     return sorted(path.relative_to(corpus).as_posix().replace("/", ":", 1) for path in large)
 

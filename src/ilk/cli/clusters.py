@@ -28,7 +28,7 @@ def cluster(
     features: Annotated[str, _option("F", f"{', '.join(FEATURES)} (default: concepts).")] = "",
     algorithm: Annotated[str, _option("A", f"{', '.join(ALGORITHMS)} (the default).")] = "",
     count: Annotated[
-        int | None, _option("K", "Clusters for kmeans or hierarchical (default: at the elbow).")
+        int | None, _option("K", "Clusters for kmeans or hierarchical (default: from the data).")
     ] = None,
     xi: Annotated[float | None, _option("X", "Steepness for optics (default: 0.0005).")] = None,
     eps: Annotated[

@@ -136,9 +136,9 @@ class Clustering:
             case "optics":
                 return optics.cut(self.ordering, min_samples, method.xi or XI)
             case "dbscan":
-                eps = method.eps or density.usual_radius(self.graph, min_samples)
+                eps = method.eps or density.dbscan_radius(self.graph, min_samples)
                 return density.dbscan(self.graph, copies, min_samples, eps)
-        eps = method.eps or density.usual_radius(self.graph, 2)
+        eps = method.eps or density.hdbscan_floor(self.graph)
         return density.hdbscan(self.graph, copies, min_samples, eps)
 
 

@@ -13,11 +13,20 @@ from ilk.clusters.results import NOISE
 _LEAST = 1e-9
 
 
-def usual_radius(graph: Graph, min_samples: int) -> float:
-    """The distance within which half of the texts have enough others to be dense."""
+def dbscan_radius(graph: Graph, min_samples: int) -> float:
+    """The distance that makes a third of the texts dense. With half, they chain into one mass."""
+    return _radius(graph, min_samples, 1 / 3)
+
+
+def hdbscan_floor(graph: Graph) -> float:
+    """The usual distance from a text to the nearest other."""
+    return _radius(graph, 2, 1 / 2)
+
+
+def _radius(graph: Graph, min_samples: int, share: float) -> float:
     cores = graph.core_distances(np.ones(graph.size, np.int64), min_samples)
     cores = cores[np.isfinite(cores)]
-    return max(float(np.median(cores)) if len(cores) else 0, _LEAST)
+    return max(float(np.quantile(cores, share)) if len(cores) else 0, _LEAST)
 
 
 def dbscan(graph: Graph, copies: Array, min_samples: int, eps: float) -> Array:

@@ -1,6 +1,7 @@
 """The methods that give every text a cluster: k-means, hierarchical and affinity propagation."""
 
 import warnings
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from sklearn.cluster import AffinityPropagation, KMeans, MiniBatchKMeans
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import silhouette_score
 from threadpoolctl import threadpool_limits
 
 from ilk import progress
@@ -28,8 +30,7 @@ def inertia_curve(vectors: Array, copies: Array) -> tuple[Array, Array]:
     """Counts of clusters, and for each the mean squared distance of an item from its centre."""
     # Texts are in the order of their hashes, so the first ones are a fair sample.
     vectors, copies = vectors[:SAMPLE], copies[:SAMPLE]
-    most = min(MOST_TRIED, (len(vectors) + 1) // 2)
-    counts = np.unique(np.geomspace(1, most, COUNTS_TRIED).round().astype(np.int64))
+    counts = _counts_up_to(min(MOST_TRIED, (len(vectors) + 1) // 2))
     inertias = []
     with progress.task("Trying counts", counts.sum()) as advance:
         for count in counts.tolist():
@@ -44,15 +45,16 @@ def elbow(x: Array, y: Array) -> int:
 
 
 def hierarchical(matrix: Array, count: int | None, eps: float | None) -> Array:
-    """Average linkage, cut into `count` clusters, or at `eps`, or where merging turns costly."""
+    """Average linkage, cut into `count` clusters, or at `eps`, or at the best silhouette."""
     if len(matrix) == 1:
         return np.zeros(1, np.int64)
     tree = linkage(squareform(matrix, checks=False), "average")
     if count:
         return np.asarray(fcluster(tree, count, "maxclust"))
-    heights = tree[:, 2]
-    eps = eps or heights[elbow(np.arange(len(heights)), heights)]
-    return np.asarray(fcluster(tree, eps, "distance"))
+    if eps:
+        return np.asarray(fcluster(tree, eps, "distance"))
+    cuts = (fcluster(tree, count, "maxclust") for count in _counts_up_to(len(matrix) * 2 // 3))
+    return np.asarray(max(cuts, key=partial(_silhouette, matrix)))
 
 
 def affinity(matrix: Array) -> Array:
@@ -64,6 +66,15 @@ def affinity(matrix: Array) -> Array:
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "All samples have mutually equal")
         return np.asarray(model.fit_predict(-np.square(matrix, dtype=np.float64)))
+
+
+def _counts_up_to(most: int) -> Array:
+    return np.unique(np.geomspace(1, most, COUNTS_TRIED).round().astype(np.int64))
+
+
+def _silhouette(matrix: Array, labels: Array) -> float:
+    is_split = labels.max() > 1
+    return float(silhouette_score(matrix, labels, metric="precomputed")) if is_split else 0
 
 
 def _fitted(vectors: Array, copies: Array, count: int) -> Any:
