@@ -3,6 +3,8 @@ import gzip
 import lzma
 import random
 import re
+import subprocess
+import sys
 
 import py7zr
 import pytest
@@ -13,7 +15,7 @@ from sources_read import read, source_at, write
 from ilk import Index
 from ilk.errors import IncompleteError, SourceError
 from ilk.items import Comment, Post
-from ilk.sources import streams, xmlfile
+from ilk.sources import bzip, streams, xmlfile
 from ilk.sources.stackexchange import dump, post_links, spilling, threads
 
 POSTS = posts_xml(
@@ -150,6 +152,26 @@ def test_a_damaged_archive_is_named(tmp_path):
     for data, cause in ((whole[:-9], "incomplete"), (whole.replace(b"Thus", b"Thud"), "checksum")):
         with pytest.raises(SourceError, match=f"a.7z .*{cause}"):
             read(write(tmp_path, {"a.7z": data}) / "a.7z")
+
+
+def test_bzip2_on_several_cores_gives_the_same_and_notices_damage(tmp_path, monkeypatch):
+    posts = posts_xml(*(question(n, body=f"{n**9}" * 9) for n in range(1, 1500)))
+    packed = bz2.compress(posts.encode(), 1)
+    expected = read(folder_of(tmp_path, Posts=posts)).items
+    monkeypatch.setattr(bzip, "PARALLEL_FROM_BYTES", 0)
+    solid = archive(tmp_path / f"{SITE}.7z", [{"id": py7zr.FILTER_BZIP2}], Tags="x", Posts=posts)
+    assert read(solid).items == expected
+    assert read(write(tmp_path / "b" / SITE, {"Posts.xml.bz2": packed})).items == expected
+    for data, cause in ((packed[:-999], "incomplete"), (packed[:999] + packed[1000:], "corrupt")):
+        with pytest.raises(SourceError, match=cause):
+            read(write(tmp_path / "c", {"Posts.xml.bz2": data}))
+
+
+def test_an_abandoned_reader_lets_python_end_quietly(tmp_path):
+    (tmp_path / "a").write_bytes(bz2.compress(random.Random(1).randbytes(100_000), 1) * 60)
+    script = "from ilk.sources.streams import *; next(left := streams_in(Path('a'))[0].chunks())"
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_an_archive_member_is_never_a_path(tmp_path):

@@ -34,6 +34,10 @@ class Folder:
             self.about["url"] = self._base_url
 
     def stamp(self) -> str:
+        return self._stamp
+
+    @cached_property
+    def _stamp(self) -> str:
         listing = self._listing
         files = [file.stamp for file in listing.files + listing.inventories]
         left_out = [(reason, entry.count) for reason, entry in listing.report.left_out.items()]

@@ -1,20 +1,21 @@
 """Members of a 7z archive as streams.
 
 py7zr reads the directory. Its extractor only pushes whole members into writers, so the bytes are
-pulled through the standard library's decompressors, in bounded memory.
+pulled through other decompressors, in bounded memory.
 """
 
-import bz2
 import lzma
 import struct
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BufferedIOBase, BufferedReader
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ilk.errors import SourceError
+from ilk.sources.bzip import open_bzip2
 
 MAGIC = b"7z\xbc\xaf\x27\x1c"
 _START_HEADER = struct.Struct("<12xQQ4x")
@@ -25,12 +26,13 @@ _SMALLEST_DICTIONARY = 4096
 
 @dataclass(frozen=True)
 class Member:
-    """A file that lies `offset` bytes into the solid block whose packed data is at `start`."""
+    """A file that lies `offset` bytes into the solid block whose data is `packed` at `start`."""
 
     name: str
     size: int
     crc: int | None
     start: int
+    packed: int
     offset: int
     method: bytes
     properties: bytes
@@ -51,9 +53,7 @@ def members(path: Path) -> list[Member]:
 
 
 def read(path: Path, member: Member, size: int) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        file.seek(member.start)
-        block = _unpacking(file, member, path)
+    with _solid_block(path, member) as block:
         for _ in _take(block, member.offset, _SKIP_BYTES):
             pass
         crc = 0
@@ -81,19 +81,29 @@ def _members_of(archive: Any) -> Iterator[Member]:
     for block in streams.unpackinfo.folders:
         method = b"+".join(coder["method"] for coder in block.coders)
         properties, offset = block.coders[0].get("properties") or b"", 0
+        length = sum(next(packed) for _ in block.packed_indices)
         for file in files:
             if file.folder is block:
-                name = PureWindowsPath(file.filename).name
-                yield Member(name, file.uncompressed, file.crc32, start, offset, method, properties)
-                offset += file.uncompressed
-        start += sum(next(packed) for _ in block.packed_indices)
+                name, size = PureWindowsPath(file.filename).name, file.uncompressed
+                yield Member(name, size, file.crc32, start, length, offset, method, properties)
+                offset += size
+        start += length
+
+
+@contextmanager
+def _solid_block(path: Path, member: Member) -> Iterator[BufferedIOBase]:
+    if member.method == _BZIP2:
+        with open_bzip2(path, member.start, member.packed) as block:
+            yield block
+    else:
+        with path.open("rb") as file:
+            file.seek(member.start)
+            yield _unpacking(file, member, path)
 
 
 def _unpacking(file: BufferedReader, member: Member, path: Path) -> BufferedIOBase:
     if member.method == _COPY:
         return file
-    if member.method == _BZIP2:
-        return bz2.BZ2File(file)
     # py7zr, unlike 7-Zip, puts a filter for x86 code in front of LZMA2 by default.
     method, _, prefilter = member.method.partition(b"+")
     if method not in (_LZMA, _LZMA2) or prefilter not in (b"", b"\x03\x03\x01\x03", b"\x04"):

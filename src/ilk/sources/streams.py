@@ -1,11 +1,10 @@
 """The bytes of a dump, whether it is plain, gzip, bzip2, xz or 7z. Nothing is unpacked to disk."""
 
-import bz2
 import gzip
 import lzma
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from io import BufferedIOBase
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from ilk.errors import SourceError
 from ilk.sources import sevenzip
+from ilk.sources.bzip import open_bzip2
 
 CHUNK_BYTES = 1 << 20
 # Page histories, the most repetitive real dumps, shrink a few hundred times in 7z.
@@ -22,10 +22,10 @@ FREE_EXPANSION_BYTES = 256 << 20
 USUAL_EXPANSION = 5
 
 _MAGIC = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ\0": "xz", sevenzip.MAGIC: "7z"}
-_OPENERS: dict[str, Callable[[Path], BufferedIOBase]] = {
+_OPENERS: dict[str, Callable[[Path], AbstractContextManager[BufferedIOBase]]] = {
     "": lambda path: path.open("rb"),
     "gz": gzip.GzipFile,
-    "bz2": bz2.BZ2File,
+    "bz2": open_bzip2,
     "xz": lzma.LZMAFile,
 }
 _FORMAT_SUFFIXES = {".xml", ".gz", ".bz2", ".xz", ".7z"}
