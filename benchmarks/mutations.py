@@ -37,3 +37,17 @@ def renamed(text: str, chance: random.Random) -> str:
 def translated(text: str, chance: random.Random) -> str:
     """Replace the strings that hold several words."""
     return _STRING.sub(lambda found: f"{found[1]}слово {chance.random()}{found[1]}", text)
+
+
+def disguises(text: str, donors: Sequence[str], chance: random.Random) -> dict[str, str]:
+    """One copy of a text for each way in which copies drift."""
+    return {
+        "original": text,
+        "10% of lines edited": edited(text, 0.1, donors, chance),
+        "30% of lines edited": edited(text, 0.3, donors, chance),
+        "renamed": renamed(text, chance),
+        "translated": translated(text, chance),
+        "all three, 15% edited": translated(
+            renamed(edited(text, 0.15, donors, chance), chance), chance
+        ),
+    }
