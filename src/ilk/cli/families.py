@@ -72,7 +72,8 @@ def families(
     data: Data = "include",
     weight: Weights = None,
     explain: Annotated[
-        bool, typer.Option("--explain", help="Add a table of what each figure contributed.")
+        bool,
+        typer.Option("--explain", help="Show what each figure contributed, and what is missing."),
     ] = False,
     usage: Usage = None,
     deep: Deep = False,
@@ -109,11 +110,18 @@ def families(
     if n is None:
         n = TABLE_ROWS if format == "table" and not output else 0
     overview = opened.families_overview(weights=weights, **scope)
-    diffs = reports.HTML_DIFFS if format == "html" else ()
-    wanted = 0 if baseline else n
-    found = opened.families(wanted, diffs=diffs, baseline=baseline, weights=weights, **scope)
+    found = opened.families(
+        0 if baseline else n,
+        diffs=reports.HTML_DIFFS if format == "html" else (),
+        words=format not in ("json", "csv", "sarif"),
+        baseline=baseline,
+        weights=weights,
+        **scope,
+    )
     new = sum(m.new for family in found for m in family.members) if baseline else overview.copies
     _write(found[: n or None], overview, format, output, explain)
+    if baseline and not new:
+        complain(f"no copy is new since {baseline}.")
     if fail_over is not None and new > fail_over:
         complain(
             f"new copies: {new:,}, where --fail-over allows {fail_over:,}. "
@@ -210,5 +218,5 @@ def _write(
         if format == "table":
             print_families(found, overview, explain)
         else:
-            sys.stdout.write(reports.render(found, format, overview))
+            sys.stdout.writelines(reports.pieces(found, format, overview))
             sys.stdout.flush()

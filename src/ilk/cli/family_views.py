@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import typer
 
+from ilk.cli.likeness import print_diff
 from ilk.cli.output import print_table
 from ilk.escaping import one_line
 from ilk.families.results import Family, Overview
@@ -15,29 +16,22 @@ ORIGINS_SHOWN = 4
 
 def print_families(families: Sequence[Family], overview: Overview, explain: bool) -> None:
     if families:
-        headers = ("#", "Priority", "Family", *wording.COUNT_HEADERS, "Reference")
-        print_table(headers, map(_summary, families))
-        print()
+        _print_summaries(families)
     if families and explain:
-        names = [name for name in wording.LABELS if any(name in f.contributions for f in families)]
-        rows = ([f.rank, *(_part(f, name) for name in names)] for f in families)
-        print_table(["#", *(f"{name}={overview.weights[name]:g}" for name in names)], rows)
-        print()
+        _print_contributions(families, overview.weights)
     for family in families:
         for member in (member for member in family.members if member.new):
             print(one_line(f"New in {family.rank}: {wording.place(member)} {member.function}"))
     print(wording.totals(len(families), overview))
     if families:
-        for hint in (
-            *wording.gaps(overview),
-            "`ilk family RANK`, with the same options, shows one.",
-        ):
-            typer.secho(hint, dim=True)
+        unknown = wording.gaps(overview) if explain else [wording.unknown(overview)]
+        hint = "`ilk family RANK` with the same options shows one; --explain gives the reasons."
+        typer.secho("\n".join([*unknown * bool(overview.missing), hint]), dim=True)
 
 
 def print_family(family: Family, most: int) -> None:
     """`most` versions and members, or all for 0."""
-    typer.secho(one_line(family.name), bold=True)
+    typer.secho(one_line(wording.title(family)), bold=True)
     if family.rank:
         print(f"Family {family.id}, rank {family.rank}, priority {family.priority:.3f}")
         print(one_line(f"Reference: {_reference(family)}"))
@@ -53,10 +47,26 @@ def print_family(family: Family, most: int) -> None:
     _print_diffs(family)
 
 
-def _summary(family: Family) -> list[object]:
-    name = family.name + " (data)" * family.data
-    counts = map(_under, wording.COUNT_HEADERS, wording.counts(family))
-    return [family.rank, family.priority, name, *counts, _reference(family, True)]
+def _print_summaries(families: Sequence[Family]) -> None:
+    knows_use = any("transclusions" in family.figures for family in families)
+    counted = wording.COUNT_HEADERS[: None if knows_use else -1]
+    rows = (
+        [
+            *(family.rank, family.priority, wording.title(family) + " [data]" * family.data),
+            *map(_under, counted, wording.counts(family)),
+            _reference(family, briefly=True),
+        ]
+        for family in families
+    )
+    print_table(("#", "Priority", "Family", *counted, "Reference"), rows)
+    print()
+
+
+def _print_contributions(families: Sequence[Family], weights: dict[str, float]) -> None:
+    names = [name for name in weights if any(name in f.contributions for f in families)]
+    rows = ([family.rank, *(_part(family, name) for name in names)] for family in families)
+    print_table(["#", *(f"{name}={weights[name]:g}" for name in names)], rows)
+    print()
 
 
 def _under(header: str, number: str) -> str:
@@ -64,7 +74,7 @@ def _under(header: str, number: str) -> str:
     return number.rjust(len(header))
 
 
-def _reference(family: Family, briefly: bool = False) -> str:
+def _reference(family: Family, *, briefly: bool = False) -> str:
     first = family.members[0]
     if not family.reference:
         return f"none ({', '.join(first.marks)})"
@@ -121,14 +131,9 @@ def _print_rest(count: int, most: int, what: str) -> None:
 
 
 def _print_diffs(family: Family) -> None:
-    from ilk.cli.likeness import _coloured
-    from ilk.likeness.diffs import marked_unified
-
     compared = [(version.diff, example) for version, example in family.examples() if version.diff]
     for diff, example in compared:
-        print()
-        typer.secho(one_line(f"--- {family.members[0].id} +++ {example.id}"), bold=True)
-        typer.echo("\n".join(_coloured(*line) for line in marked_unified(diff.hunks)))
+        print_diff(wording.place(family.members[0]), wording.place(example), diff.hunks)
         if diff.cut:
             typer.secho(
                 f"Cut short: it removes {diff.removed:,} and adds {diff.added:,}.", dim=True

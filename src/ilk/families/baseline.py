@@ -44,8 +44,9 @@ class Baseline:
         for number, copies in enumerate(self._families):
             for copy in copies:
                 self._by_name[copy.id, copy.function].append((number, copy.digest))
-        if unit == "file" and any(function for _, function in self._by_name):
-            raise UsageError(f"{path} is a baseline of functions. Add --unit function.")
+        written_for = "function" if any(function for _, function in self._by_name) else "file"
+        if self._by_name and written_for != unit:
+            raise UsageError(f"{path} is a baseline of {written_for}s. Give --unit {written_for}.")
 
     def with_new_copies(self, families: Sequence[Family]) -> list[Family]:
         """Set `new` on the members that are not accounted for, and give their families."""

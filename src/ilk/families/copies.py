@@ -8,17 +8,21 @@ import numpy as np
 from ilk.arrays import Array, Ragged, offsets_of
 from ilk.families.grouping import Groups
 
+# Odd and large, so that one 64-bit sum stands for a family and a label, and one sort does.
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+
 
 @dataclass(frozen=True)
 class Copies:
     """One entry a member, family after family. Families are numbered from 0, without gaps.
 
-    `units` are numbers in `groups`, and `marks` the bits of the module of that name.
+    `units` are numbers in `groups`, `keys` are hashes, and `marks` are bits.
     """
 
     groups: Groups
     units: Array
     origins: Array
+    keys: Array
     marks: Array
 
     @cached_property
@@ -49,9 +53,16 @@ class Copies:
         unmarked: Array = self.marks == 0
         return unmarked
 
+    @cached_property
+    def namesakes(self) -> Array:
+        """For each member, how many unmarked members of its family have its key."""
+        keys = self.pairs_with(self.keys)
+        return np.bincount(keys, self.counted)[keys]
+
     def take(self, places: Array) -> "Copies":
         """Some members, by mask or by place. Each family's must stay together."""
-        return Copies(self.groups, self.units[places], self.origins[places], self.marks[places])
+        columns = (self.units, self.origins, self.keys, self.marks)
+        return Copies(self.groups, *(column[places] for column in columns))
 
     def total(self, values: Array) -> Array:
         return np.bincount(self.family, values, len(self.sizes))
@@ -81,9 +92,11 @@ class Copies:
 
     def pairs_with(self, labels: Array) -> Array:
         """A number for each distinct pair of a family and a label."""
-        _, numbers = np.unique(labels, return_inverse=True)
-        pairs = self.family * len(labels) + numbers
-        return np.unique(pairs, return_inverse=True)[1]
+        order = np.argsort(labels.astype(np.uint64) + self.family.astype(np.uint64) * _SPREAD)
+        labels, family = labels[order], self.family[order]
+        numbers = np.zeros(len(order), np.int64)
+        numbers[order[1:]] = np.cumsum((labels[1:] != labels[:-1]) | (family[1:] != family[:-1]))
+        return numbers
 
     def origins_of(self, owners: Array, among: Array | slice = slice(None)) -> Ragged:
         """For each family or version in `owners`, the origins of its members `among`, sorted."""

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ilk.arrays import Array, Ragged
+from ilk.arrays import Array, Ragged, offsets_of
 from ilk.families.figures import FIGURES
 from ilk.families.marks import is_data, mark_names
 from ilk.families.naming import family_ids, family_names
@@ -16,13 +16,16 @@ from ilk.families.survey import Survey, survey_of
 from ilk.store.lookup import ids_of, items_at, rounded
 
 T = TypeVar("T")
+# Gathering strings takes 24 bytes for each of theirs, which should stay in the processor's cache.
+_AT_ONCE = 4096
 
 
 def describe(ranking: Ranking, families: Array, most: int = 0) -> list[Family]:
     """`most` limits the members and versions that each family lists; 0 is all."""
     survey = ranking.survey
     places = _first(survey.copies.offsets, families, most)
-    members = _split(members_at(ranking, places.values), places)
+    batches = np.split(places.values, range(_AT_ONCE, len(places.values), _AT_ONCE))
+    members = _split([member for some in batches for member in _members(ranking, some)], places)
     names = tuple(survey.family_figures)
     figures, missing = _known(names, [survey.family_figures[name][families] for name in names])
     parts, _ = _known(names, list(ranking.contributions[families].T))
@@ -50,7 +53,7 @@ def describe(ranking: Ranking, families: Array, most: int = 0) -> list[Family]:
     return [Family(**dict(zip(columns, row, strict=True))) for row in rows]
 
 
-def members_at(ranking: Ranking, places: Array) -> list[Member]:
+def _members(ranking: Ranking, places: Array) -> list[Member]:
     survey = ranking.survey
     copies, rows = survey.copies, survey.copies.rows[places]
     units, bounds = copies.groups.units.take(copies.units[places]), survey.standing.figures.at_least
@@ -91,7 +94,7 @@ def _versions(survey: Survey, families: Array, most: int) -> list[list[Version]]
 def _neighbours(survey: Survey, families: Array) -> list[list[Neighbour]]:
     """Among all families, whatever the filters."""
     whole = survey_of(survey.snapshot, survey.scope.grouped)
-    if survey.copies.sizes.max(initial=2) == 1:
+    if len(survey.copies.units) == 1:  # a unit that has no copy
         near, scores = survey.copies.groups.nearest(survey.copies.units)
     else:
         own = survey.copies.groups.family[survey.copies.units[survey.copies.offsets[families]]]
@@ -100,14 +103,14 @@ def _neighbours(survey: Survey, families: Array) -> list[list[Neighbour]]:
     others = near[found]
     ids, names = family_ids(whole, others), family_names(whole, others)
     neighbours = list(map(Neighbour, ids, names, rounded(scores[found])))
-    return _split(neighbours, Ragged(others, np.append(0, np.cumsum(found.sum(axis=1)))))
+    return _split(neighbours, Ragged(others, offsets_of(found.sum(axis=1))))
 
 
 def _first(offsets: Array, families: Array, most: int) -> Ragged:
     """The places of each family's first entries, in arrays that `offsets` divides by family."""
     starts, sizes = offsets[families], offsets[families + 1] - offsets[families]
     sizes = np.minimum(sizes, most) if most else sizes
-    bounds = np.append(0, np.cumsum(sizes))
+    bounds = offsets_of(sizes)
     return Ragged(np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds)
 
 

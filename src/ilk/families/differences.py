@@ -30,18 +30,10 @@ def add_diffs(
 
 
 def _diff(survey: Survey, reference: int, other: int, most: int) -> Diff:
-    (a, a_line), (b, b_line) = _text(survey, reference), _text(survey, other)
+    (a, a_line), (b, b_line) = survey.text(reference), survey.text(other)
     hunks, kept = diff_lines(a, b, first_lines=(a_line, b_line)), []
     for hunk in hunks:
         if most > 0:
             kept.append(Hunk(hunk.rows[:most]))
         most -= len(hunk.rows)
     return Diff(*count_changes(hunks), kept, cut=most < 0)
-
-
-def _text(survey: Survey, place: int) -> tuple[str, int]:
-    """A member's text, and the number of its first line."""
-    copies, units = survey.copies, survey.copies.groups.units
-    text, unit = survey.snapshot.text(copies.rows[place]), copies.units[place]
-    first, last = int(units.first_lines[unit]), int(units.last_lines[unit])
-    return ("\n".join(text.split("\n")[first - 1 : last]), first) if first else (text, 1)

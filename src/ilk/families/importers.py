@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from ilk.store.arrayfile import ArrayFile
 from ilk.store.derived import derived
 from ilk.store.lookup import labels_at
 from ilk.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 # Parsing this much takes about half a second. More is parsed only when asked for.
 PARSED_BYTES = 3 << 20
@@ -68,9 +72,25 @@ def _imports_by_row(snapshot: Snapshot, rows: Array) -> dict[int, list[str]]:
     with task("reading imports", len(distinct)) as advance:
         for (digest, language), row in sorted(distinct.items(), key=lambda entry: entry[1]):
             syntax = parse(snapshot.text(row), language)
-            imports[digest, language] = syntax.imports + syntax.imported_names if syntax else []
+            imports[digest, language] = (
+                [*syntax.imports, *_submodules(syntax.root)] if syntax else []
+            )
             advance(1)
     return {row: imports[text] for row, text in zip(rows.tolist(), texts, strict=True)}
+
+
+def _submodules(root: "Node") -> Iterator[str]:
+    """In Python's `from a import b`, b may be the file a/b.py."""
+    for statement in root.children:
+        if statement.type == "import_from_statement":
+            package = _text(statement.child_by_field_name("module_name"))
+            for name in statement.children_by_field_name("name"):
+                dot = "" if package.endswith(".") else "."
+                yield package + dot + _text(name.child_by_field_name("name") or name)
+
+
+def _text(node: "Node | None") -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 class _Modules:

@@ -3,12 +3,15 @@
 Marks are bits, in the order of MARKS.
 """
 
+from dataclasses import replace
 from functools import cache
 from typing import get_args
 
 import numpy as np
 
 from ilk.arrays import Array
+from ilk.families.copies import Copies
+from ilk.families.history import read_history
 from ilk.families.results import Mark
 from ilk.store.arrayfile import ArrayFile
 from ilk.store.derived import derived
@@ -25,8 +28,42 @@ MINIFIED_FILE_BYTES = 2000
 
 
 def row_marks(snapshot: Snapshot) -> Array:
-    """The marks that a row has by itself, which is all but `fork`."""
+    """The marks that a row has by itself, which is all but `fork` and `nested`."""
     return derived(snapshot, "marks", lambda: ArrayFile.of({"marks": _mark(snapshot)}))["marks"]
+
+
+def mark_forks(snapshot: Snapshot, copies: Copies, deep: bool) -> Copies:
+    """A fork's file is marked where the family also has the file of a senior fork."""
+    history = read_history(snapshot, deep=deep)
+    if history is None:
+        return copies
+    lineage, seniority = history.lineage[copies.rows], history.seniority[copies.rows]
+    return _mark_juniors(copies, lineage, seniority, "fork")
+
+
+def mark_nested(copies: Copies) -> Copies:
+    """An inner function is marked where it goes with a merge of the function around it."""
+    units = copies.groups.units
+    if not units.first_lines.any():
+        return copies
+    ends = (np.cumsum(np.diff(units.rows, prepend=0) != 0) << 32) + units.last_lines
+    reach = np.maximum.accumulate(ends)
+    outer = reach.searchsorted(reach)[copies.units]
+    outer_family = np.where(outer != copies.units, copies.groups.family[outer], -1)
+    # Nothing is around the functions of one minified line, or of a file with a syntax error.
+    is_inside = (units.first_lines[outer] < units.last_lines[outer]) & (
+        units.encoded_names.lengths[outer] > 0
+    )
+    return _mark_juniors(copies, np.where(is_inside, outer_family, -1), outer, "nested")
+
+
+def _mark_juniors(copies: Copies, kin: Array, seniority: Array, mark: Mark) -> Copies:
+    """Of a family's unmarked members with one `kin` (-1 is none), mark all but the most senior."""
+    related = copies.pairs_with(kin)
+    most_senior = np.full(len(related), seniority.max(initial=0))
+    np.minimum.at(most_senior, related[copies.counted], seniority[copies.counted])
+    juniors = (kin >= 0) & (seniority > most_senior[related])
+    return replace(copies, marks=copies.marks | juniors * BITS[mark])
 
 
 def is_data(snapshot: Snapshot) -> Array:

@@ -3,10 +3,14 @@
 import numpy as np
 
 from ilk.arrays import Array
+from ilk.families.results import Family
 from ilk.families.survey import Survey
 
-# Stored ids end in twelve hexadecimal digits: among a million families, two rarely share them.
+# Twelve hexadecimal digits: among a million families, two rarely share them.
 _ID_BITS = np.uint64((1 << 48) - 1)
+# Words cost a few milliseconds a family, and few readers get past the first hundred.
+_WORDED_FAMILIES, _WORDED_CHARACTERS = 100, 4000
+_WORDS, _WORD_LENGTHS = 2, range(4, 25)
 
 
 def family_ids(survey: Survey, families: Array) -> list[str]:
@@ -35,3 +39,25 @@ def family_names(survey: Survey, families: Array) -> list[str]:
         f"{function} in {title or key}" if function else title or key
         for function, title, key in zip(functions, titles, keys, strict=True)
     ]
+
+
+def add_words(survey: Survey, numbers: Array, families: list[Family]) -> None:
+    """Say what the first families are about, where others have their name too (`Common.js`)."""
+    from ilk.likeness.words import compare_words
+
+    keys = survey.copies.keys[survey.namesakes]
+    versions = survey.versions
+    for number, family in zip(numbers[:_WORDED_FAMILIES].tolist(), families, strict=False):
+        if survey.scope.unit == "file" and np.count_nonzero(keys == keys[number]) > 1:
+            examples = versions.examples[versions.offsets[number] : versions.offsets[number + 1]]
+            a, b = (survey.text(examples[:2][at])[0][:_WORDED_CHARACTERS] for at in (0, -1))
+            shared = compare_words(a, b, is_code=True, snapshot=survey.snapshot).shared
+            family.words = _telling([found.word for found in shared], family.name)
+
+
+def _telling(words: list[str], name: str) -> tuple[str, ...]:
+    kept: list[str] = []
+    for word in words:
+        if len(word) in _WORD_LENGTHS and word.lower() not in " ".join([name, *kept]).lower():
+            kept.append(word)
+    return tuple(kept[:_WORDS])

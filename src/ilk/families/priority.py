@@ -13,6 +13,7 @@ from ilk.errors import UsageError
 from ilk.families.results import DEFAULT_WEIGHTS
 
 Weights = Mapping[str, float]
+_NUDGE = 1e-9
 
 
 def checked_weights(changes: Weights | None) -> dict[str, float]:
@@ -42,17 +43,23 @@ def percentiles(values: Array, among: Array) -> Array:
 def shares(values: Array, origins: Array, among: Array) -> Array:
     """Each value as a part of its origin's total over the rows `among`."""
     totals = np.bincount(origins, np.nan_to_num(values) * among)[origins]
-    parts: Array = values / np.where(totals > 0, totals, 1)
+    # Of equal shares, the greater count is ahead: in a short table every share can be 1.
+    parts: Array = values / np.where(totals > 0, totals, 1) * (1 + _NUDGE * np.log1p(values))
     return parts
 
 
-def contributions(places: Mapping[str, Array], weights: Weights) -> Array:
-    """A column for each figure, adding up to the priority; an unknown figure's is NaN.
+def contributions(places: Array, weights: Array, coverage: Array | float = 1) -> Array:
+    """Parts that add up to each row's priority, with a column a figure; an unknown one is NaN.
 
     The weight of an unknown figure is spread over the others, so it neither raises nor lowers.
+    One that is known of only some members, their `coverage`, pulls down only in proportion.
     """
-    table = np.column_stack(list(places.values()))
-    scale = np.array([weights[name] for name in places]) / (max(weights.values()) or 1)
-    known_weight = (~np.isnan(table) * scale).sum(axis=1, keepdims=True)
-    parts: Array = table * scale / np.where(known_weight > 0, known_weight, 1)
+    whole = ~np.isnan(places) * (weights / (weights.max() or 1))
+    cautious = np.nansum(_weighted(places, whole * coverage), axis=1, keepdims=True)
+    return _weighted(places, np.where(places < cautious, whole * coverage, whole))
+
+
+def _weighted(places: Array, weights: Array) -> Array:
+    totals = weights.sum(axis=1, keepdims=True)
+    parts: Array = places * weights / np.where(totals > 0, totals, 1)
     return parts

@@ -27,7 +27,9 @@ class Ranking:
     @cached_property
     def contributions(self) -> Array:
         """A row for each family, with a column for each of the survey's `family_figures`."""
-        return np.round(contributions(self.survey.family_percentiles, self.weights), DIGITS)
+        survey = self.survey
+        weights = np.array([self.weights[name] for name in survey.family_figures])
+        return np.round(contributions(survey.family_percentiles, weights, survey.coverage), DIGITS)
 
     @cached_property
     def priorities(self) -> Array:
@@ -47,8 +49,9 @@ class Ranking:
         return ranks * (self.survey.copies.sizes > 1)
 
     def member_priorities(self, places: Array) -> Array:
-        known = {name: values[places] for name, values in self.survey.member_percentiles.items()}
-        priorities: Array = np.nansum(contributions(known, self.weights), axis=1)
+        copies, weights = self.survey.copies, np.array([self.weights[name] for name in FIGURES])
+        parts = contributions(self.survey.standing.percentiles[copies.rows[places]], weights)
+        priorities: Array = np.nansum(parts, axis=1) * copies.counted[places]
         return priorities
 
     def overview(self) -> Overview:

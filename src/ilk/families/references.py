@@ -7,29 +7,42 @@ import numpy as np
 from ilk.arrays import Array
 from ilk.families.copies import Copies
 from ilk.families.figures import Figures
+from ilk.store.snapshot import Snapshot
 
 # A version's place in its family is judged against this many members, so the cost is linear.
 PROBES = 4
 
 
-def choose_references(copies: Copies, figures: Figures) -> Array:
+def choose_references(snapshot: Snapshot, copies: Copies, figures: Figures) -> Array:
     """Each family's place in `copies` of its best member, which is marked only if all are."""
     running = np.ones(len(copies.units), np.bool_)
     for merit in _merits(copies, figures):
         running = copies.best(merit, running)
     running = copies.best(_centrality(copies, running), running)
+    running = copies.best(_plainness(snapshot, copies), running)
     return copies.first_of(copies.best(figures.values["length"][copies.rows], running))
 
 
+def _plainness(snapshot: Snapshot, copies: Copies) -> Array:
+    """Within one origin a copy tends to have the longer name: `util_old.py`, `Module:X/new`."""
+    lengths = [segment.file.ragged("key").lengths for segment in snapshot.segments]
+    is_local = copies.highest(copies.origins) == -copies.highest(-copies.origins)
+    plainness: Array = -np.concatenate([[], *lengths])[copies.rows] * is_local[copies.family]
+    return plainness
+
+
 def _merits(copies: Copies, figures: Figures) -> Iterator[Array]:
-    """Strongest first: the version most used, then most held; its most used, most edited copy."""
+    """Strongest first: the most used version, the most held; the most used and edited copy."""
     uses, *others = (
         _or_typical(copies, figures.values[name][copies.rows])
         for name in ("transclusions", "editors", "edits")
     )
     yield copies.counted
     yield np.bincount(copies.versions, uses * copies.counted)[copies.versions]
-    yield copies.origins_of(copies.versions, copies.counted).lengths[copies.versions]
+    holders = copies.origins_of(copies.versions, copies.counted).lengths[copies.versions]
+    # Where nearly every copy differs, two that happen to agree say less than the usual name.
+    yield holders + copies.namesakes
+    yield np.bincount(copies.versions, copies.counted)[copies.versions]
     yield uses
     yield from others
     # A copy that is known to be in use is a safer choice than its equal of which nothing is known.

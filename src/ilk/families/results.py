@@ -11,7 +11,7 @@ from ilk.store.filters import FilterArguments, Names
 
 DataFilter = Literal["include", "exclude", "only"]
 Unit = Literal["file", "function"]
-Mark = Literal["sandbox", "test", "vendored", "generated", "fork", "redirect"]
+Mark = Literal["sandbox", "test", "vendored", "generated", "fork", "redirect", "nested"]
 
 # The weights of Wikimedia's 2021 ranking of modules, so that its order can be reproduced.
 MEMBER_WEIGHTS = {
@@ -94,11 +94,12 @@ class Neighbour(Struct, gc=False):
     score: float
 
 
-class Family(Struct, kw_only=True):
+class Family(Struct, kw_only=True, omit_defaults=True):
     """Copies of one piece of code. `contributions` add up to `priority`, from 0 to 1.
 
     `reference` is the id of the first member, or None if every member is marked. `size` counts
     all members, and `copies` those that a merge would remove: the unmarked but the reference.
+    `words`, if asked for, tell apart families that have one name.
     """
 
     id: str
@@ -119,6 +120,7 @@ class Family(Struct, kw_only=True):
     versions: list[Version]
     nearest: list[Neighbour]
     members: list[Member]
+    words: tuple[str, ...] = ()
 
     def examples(self) -> list[tuple[Version, Member]]:
         """Each version with its example, so far as that is among the members listed."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ilk.arrays import Array
 from ilk.families.figures import FIGURES, SHARED_FIGURES, Figures, gather_figures
 from ilk.families.marks import row_marks
@@ -12,11 +14,14 @@ from ilk.store.snapshot import Snapshot
 
 @dataclass(frozen=True)
 class Standing:
-    """Arrays by row. In `comparable`, the shared figures are parts of their origin's total."""
+    """Arrays by row. In `comparable`, the shared figures are parts of their origin's total.
+
+    `percentiles` has a column for each of FIGURES.
+    """
 
     figures: Figures
     comparable: dict[str, Array]
-    percentiles: dict[str, Array]
+    percentiles: Array
 
     @classmethod
     def of(cls, snapshot: Snapshot, scope: Scope) -> "Standing":
@@ -26,5 +31,5 @@ class Standing:
         origins = snapshot.labels("origin").numbers
         shared = {name: shares(figures.values[name], origins, among) for name in SHARED_FIGURES}
         comparable = figures.values | shared
-        places = {name: percentiles(comparable[name], among) for name in FIGURES}
+        places = np.column_stack([percentiles(comparable[name], among) for name in FIGURES])
         return cls(figures, comparable, places)

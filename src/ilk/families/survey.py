@@ -11,8 +11,7 @@ from ilk.arrays import Array, Ragged
 from ilk.families.copies import Copies
 from ilk.families.figures import FIGURES, SHARED_FIGURES
 from ilk.families.grouping import Groups, group_copies
-from ilk.families.history import read_history
-from ilk.families.marks import BITS, row_marks
+from ilk.families.marks import mark_forks, mark_nested, row_marks
 from ilk.families.priority import percentiles
 from ilk.families.references import choose_references
 from ilk.families.scope import Scope
@@ -53,12 +52,6 @@ class Survey:
         return figures | {"length": np.round(figures["length"] * part)}
 
     @cached_property
-    def member_percentiles(self) -> dict[str, Array]:
-        rows, counted = self.copies.rows, self.copies.counted
-        places = self.standing.percentiles
-        return {name: np.where(counted, places[name][rows], np.nan) for name in FIGURES}
-
-    @cached_property
     def surplus(self) -> Array:
         """By family: how many members a merge would remove."""
         return np.maximum(self.copies.total(self.copies.counted) - 1, 0).astype(np.int64)
@@ -74,13 +67,21 @@ class Survey:
         }
 
     @cached_property
-    def family_percentiles(self) -> dict[str, Array]:
+    def family_percentiles(self) -> Array:
+        """Among the families that have something to merge; a column for each figure."""
         copies, figures = self.copies, dict(self.family_figures)
         for name in SHARED_FIGURES:
             # A member whose share is unknown is taken to be like the others of its family.
             typical = self.copies.mean(self.standing.comparable[name][copies.rows])
             figures[name] = typical * copies.total(copies.counted)
-        return {name: percentiles(values, self.surplus > 0) for name, values in figures.items()}
+        return np.column_stack([percentiles(known, self.surplus > 0) for known in figures.values()])
+
+    @cached_property
+    def coverage(self) -> Array:
+        """In the same shape: the share of the members that count whose figure is known."""
+        whole = np.ones(len(self.copies.sizes))
+        known = {n: self.copies.mean(~np.isnan(v)) for n, v in self.member_figures.items()}
+        return np.nan_to_num(np.column_stack([known.get(n, whole) for n in self.family_figures]))
 
     @cached_property
     def family_bounds(self) -> dict[str, Array]:
@@ -111,19 +112,27 @@ class Survey:
     @cached_property
     def namesakes(self) -> Array:
         """By family: the first member with the key that most of its unmarked members have."""
-        copies = self.copies
-        keys = copies.pairs_with(self.snapshot.column("key_hash")[copies.rows])
-        return copies.first_of(copies.best(np.bincount(keys, copies.counted)[keys]))
+        return self.copies.first_of(self.copies.best(self.copies.namesakes))
 
     @cached_property
     def nearest(self) -> tuple[Array, Array]:
         return self.copies.groups.nearest(self.copies.units[self.copies.offsets[:-1]])
 
+    def text(self, place: int) -> tuple[str, int]:
+        """A member's text, and the number of its first line."""
+        units, unit = self.copies.groups.units, self.copies.units[place]
+        text = self.snapshot.text(self.copies.rows[place])
+        first, last = int(units.first_lines[unit]), int(units.last_lines[unit])
+        return ("\n".join(text.split("\n")[first - 1 : last]), first) if first else (text, 1)
+
     def _lines_saved(self) -> Array:
         """The lines that each further copy has in common with the reference."""
         copies = self.copies
         references = copies.offsets[:-1]
-        common = np.minimum(self.lines, self.lines[references][copies.family]) * self.scores
+        ours, theirs = self.lines, self.lines[references][copies.family]
+        # A score is the common part over the union.
+        common = (ours + theirs) * self.scores / (1 + self.scores)
+        common = np.minimum(common, np.minimum(ours, theirs))
         common[references] = 0
         return np.round(copies.total(common * copies.counted))
 
@@ -156,9 +165,8 @@ def _survey(snapshot: Snapshot, scope: Scope) -> Survey:
     units = groups.members.values
     copies = _copies(snapshot, groups, units[allowed[groups.units.rows[units]]])
     wanted = (copies.sizes > 1) & (copies.total(held[copies.rows]) > 0)
-    return _arranged(
-        snapshot, scope, _mark_forks(snapshot, scope, copies.take(wanted[copies.family]))
-    )
+    copies = mark_nested(mark_forks(snapshot, copies.take(wanted[copies.family]), scope.deep))
+    return _arranged(snapshot, scope, copies)
 
 
 def _group(snapshot: Snapshot, scope: Scope) -> Groups:
@@ -169,26 +177,17 @@ def _group(snapshot: Snapshot, scope: Scope) -> Groups:
 
 def _copies(snapshot: Snapshot, groups: Groups, units: Array) -> Copies:
     rows = groups.units.rows[units]
-    return Copies(groups, units, snapshot.labels("origin").numbers[rows], row_marks(snapshot)[rows])
+    columns = (snapshot.labels("origin").numbers, snapshot.column("key_hash"), row_marks(snapshot))
+    return Copies(groups, units, *(column[rows] for column in columns))
 
 
 def _arranged(snapshot: Snapshot, scope: Scope, copies: Copies) -> Survey:
     everything = Scope.of(kind=scope.filters.kinds, deep=scope.deep)
     standing = _kept(snapshot, Standing.of, replace(everything, usage=scope.usage))
-    references = copies.units[choose_references(copies, standing.figures)][copies.family]
-    scores = copies.groups.scores(copies.units, references).astype(np.float64)
+    references = copies.units[choose_references(snapshot, copies, standing.figures)][copies.family]
+    examples = np.zeros(copies.versions.max(initial=-1) + 1, np.int64)
+    examples[copies.versions] = np.arange(len(references))
+    of_versions = copies.groups.scores(copies.units[examples], references[examples])
+    scores = of_versions.astype(np.float64)[copies.versions]
     order = np.lexsort((~copies.counted, -scores, copies.units != references, copies.family))
     return Survey(snapshot, scope, copies.take(order), scores[order], standing)
-
-
-def _mark_forks(snapshot: Snapshot, scope: Scope, copies: Copies) -> Copies:
-    """A fork's file is marked where the family also has the file of a senior fork."""
-    history = read_history(snapshot, deep=scope.deep)
-    if history is None:
-        return copies
-    lineage = copies.pairs_with(history.lineage[copies.rows])
-    seniority = history.seniority[copies.rows]
-    most_senior = np.full(len(lineage), seniority.max(initial=0))
-    np.minimum.at(most_senior, lineage, seniority)
-    forks = (seniority > most_senior[lineage]) * BITS["fork"]
-    return Copies(copies.groups, copies.units, copies.origins, copies.marks | forks)

@@ -13,6 +13,9 @@ from ilk.sources.tables import read_table
 from ilk.store.lookup import labels_at
 from ilk.store.snapshot import Snapshot
 
+# By origin and name in lower case: each row, with the name as it is written.
+Named = dict[tuple[str, str], list[tuple[int, str]]]
+
 _NAMING = {
     "id": (),
     "origin": ("wiki", "dbname", "site", "repo", "repository"),
@@ -53,28 +56,32 @@ def _values(line: Row) -> dict[str, float]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _rows_by_name(snapshot: Snapshot) -> dict[tuple[str, str], list[int]]:
+def _rows_by_name(snapshot: Snapshot) -> Named:
     """A page also goes without its namespace, as databases list it, and without its origin."""
     rows = np.flatnonzero(snapshot.live)
     origins, keys = labels_at(snapshot, "origin", rows), snapshot.strings("key", rows)
     named = defaultdict(list)
     for row, origin, key in zip(rows.tolist(), origins, map(_plain, keys), strict=True):
         for name in {key, key.partition(":")[2] or key}:
-            named[origin, name].append(row)
-            named["", name].append(row)
+            for place in (_plain(origin).casefold(), ""):
+                named[place, name.casefold()].append((row, name))
     return named
 
 
-def _rows_named(items: dict[tuple[str, str], list[int]], line: Row) -> list[int]:
+def _rows_named(items: Named, line: Row) -> list[int]:
+    """Letter case counts only where it tells items apart."""
     origin, _, key_in_id = line.text("id").partition(":")
     key = _plain(line.text("key") or line.text("id"))
     names = [(origin, _plain(key_in_id)), (line.text("origin"), key)]
     names.append((line.text("origin"), key.removeprefix("Module:")))
-    return next((items[name] for name in names if name in items), [])
+    for place, name in names:
+        if found := items.get((_plain(place).casefold(), name.casefold())):
+            return [row for row, exact in found if exact == name] or [row for row, _ in found]
+    return []
 
 
-def _plain(key: str) -> str:
-    return unicodedata.normalize("NFC", key).replace("_", " ").replace("\\", "/")
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).replace("_", " ").replace("\\", "/")
 
 
 def _report(path: Path, unmatched: list[Row], any_matched: bool) -> None:

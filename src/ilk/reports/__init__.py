@@ -1,6 +1,6 @@
 """Families as documents for people, spreadsheets, wikis and CI. Users' text stays text in each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -24,7 +24,12 @@ HTML_DIFFS = range(2, 7)
 
 def render(families: Sequence["Family"], format: str, overview: "Overview") -> str:
     """One of FORMATS. HTML shows the diffs that the families' versions come with."""
+    return "".join(pieces(families, format, overview))
+
+
+def pieces(families: Sequence["Family"], format: str, overview: "Overview") -> Iterable[str]:
+    """The same bit by bit, as a whole report can take hundreds of megabytes."""
     if format not in FORMATS:
         raise UsageError(f"there is no format {format!r}. Choose from {', '.join(FORMATS)}.")
-    text: str = import_module(f"{__name__}.{format}").render(families, overview)
+    text: Iterable[str] = import_module(f"{__name__}.{format}").pieces(families, overview)
     return text

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ilk.escaping import for_csv
 from ilk.families.results import DEFAULT_WEIGHTS, MEMBER_WEIGHTS, Family, Member, Overview
@@ -17,14 +17,20 @@ _HEADERS = [
 ]
 
 
-def render(families: Sequence[Family], overview: Overview) -> str:
-    text = io.StringIO()
-    table = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    table.writerow(_HEADERS)
+def pieces(families: Sequence[Family], overview: Overview) -> Iterator[str]:
+    yield _lines([_HEADERS])
     for family in families:
         shared = _family_cells(family)
-        for place, member in enumerate(family.members):
-            table.writerow(shared + _member_cells(member, place == 0 and not member.marks))
+        yield _lines(
+            shared + _member_cells(member, place == 0 and not member.marks)
+            for place, member in enumerate(family.members)
+        )
+
+
+def _lines(rows: Iterable[Sequence[object]]) -> str:
+    """All text is quoted, so that no semicolon in it can start a cell, whatever the locale."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
     return text.getvalue()
 
 

@@ -15,7 +15,7 @@ MEMBERS_SHOWN = 50
 VERSIONS_SHOWN = 25
 
 
-def render(families: Sequence[Family], overview: Overview) -> str:
+def pieces(families: Sequence[Family], overview: Overview) -> Iterator[str]:
     templates = Environment(
         loader=PackageLoader("ilk.reports", "templates"),
         autoescape=True,
@@ -24,8 +24,8 @@ def render(families: Sequence[Family], overview: Overview) -> str:
         lstrip_blocks=True,
         finalize=lambda value: for_terminal(value) if type(value) is str else value,
     )
-    templates.globals |= {"wording": wording, "web_address": web_address, "pieces": _pieces}
-    return templates.get_template("families.html").render(
+    templates.globals |= {"wording": wording, "web_address": web_address, "parts": _parts}
+    yield templates.get_template("families.html").render(
         families=families,
         overview=overview,
         shown={"members": MEMBERS_SHOWN, "versions": VERSIONS_SHOWN},
@@ -33,7 +33,7 @@ def render(families: Sequence[Family], overview: Overview) -> str:
     )
 
 
-def _pieces(line: str, marks: Marks) -> Iterator[tuple[str, bool]]:
+def _parts(line: str, marks: Marks) -> Iterator[tuple[str, bool]]:
     """The parts of a line, and whether each differs from the other side."""
     at, shown = 0, line[:LINE_CHARACTERS]
     for start, end in marks:

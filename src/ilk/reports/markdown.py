@@ -7,25 +7,25 @@ from ilk.families.results import Family, Member, Overview
 from ilk.reports import wording
 
 
-def render(families: Sequence[Family], overview: Overview) -> str:
+def pieces(families: Sequence[Family], overview: Overview) -> Iterator[str]:
     blocks = ["# Families of copies", wording.totals(len(families), overview)]
     if families:
         headers = ("#", "Family", "Priority", *wording.COUNT_HEADERS, "Reference")
         blocks.append(_table(headers, "><>>>>>><", map(_summary, families)))
         blocks += map(for_markdown, wording.gaps(overview))
     for family in families:
-        blocks += _section(family)
-    return "\n\n".join(blocks) + "\n"
+        blocks += _section(family, overview)
+    yield "\n\n".join(blocks) + "\n"
 
 
 def _summary(family: Family) -> list[str]:
     reference = _link(family.members[0]) if family.reference else "none"
-    name, priority = for_markdown(family.name), f"{family.priority:.3f}"
+    name, priority = for_markdown(wording.title(family)), f"{family.priority:.3f}"
     return [str(family.rank), name, priority, *wording.counts(family), reference]
 
 
-def _section(family: Family) -> Iterator[str]:
-    yield f"## {family.rank}. {for_markdown(family.name)}"
+def _section(family: Family, overview: Overview) -> Iterator[str]:
+    yield f"## {family.rank}. {for_markdown(wording.title(family))}"
     yield f"Priority {family.priority:.3f}: {wording.because(family) or 'nothing to merge'}."
     if new := [_link(member) for member in family.members if member.new]:
         yield f"**New:** {wording.some_of(new)}"
@@ -39,7 +39,8 @@ def _section(family: Family) -> Iterator[str]:
     )
     yield _table(("Version", "Similarity", "Members", "Example", "Held by"), ">>><<", rows)
     if (more := family.version_count - wording.VERSIONS_SHOWN) > 0:
-        yield f"And {wording.counted(more, 'more version')}: `ilk family {family.id} -n 0`."
+        command = wording.command(family, overview)
+        yield f"And {wording.counted(more, 'more version')}: `{command} -n 0`."
 
 
 def _table(headers: Sequence[str], sides: str, rows: Iterable[Sequence[str]]) -> str:

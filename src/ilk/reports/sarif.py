@@ -24,7 +24,7 @@ _AS_TEXT = str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]", "\\": "\
 _ROOT = "SRCROOT"
 
 
-def render(families: Sequence[Family], overview: Overview) -> str:
+def pieces(families: Sequence[Family], overview: Overview) -> Iterator[str]:
     """Files under the working folder are named relative to it, as code scanning expects."""
     root, rule = Path.cwd(), _rule(overview.unit)
     run = {
@@ -33,7 +33,7 @@ def render(families: Sequence[Family], overview: Overview) -> str:
         "results": [result for family in families for result in _results(family, rule, root)],
     }
     log = {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
-    return msgspec.json.encode(log).decode() + "\n"
+    yield msgspec.json.encode(log).decode() + "\n"
 
 
 def _rule(unit: str) -> Json:
@@ -51,8 +51,8 @@ def _rule(unit: str) -> Json:
 def _results(family: Family, rule: Json, root: Path) -> Iterator[Json]:
     counted = [member for member in family.members if not member.marks]
     new = [member for member in counted if member.new]
+    original = next((member for member in counted if not member.new), family.members[0])
     for member in new or counted[1:]:
-        original = next(other for other in counted if not other.new)
         name = xxh3_64_hexdigest(f"{member.id}\0{member.function}".encode())
         yield {
             "ruleId": rule["id"],
@@ -68,7 +68,7 @@ def _results(family: Family, rule: Json, root: Path) -> Iterator[Json]:
 
 
 def _message(family: Family, member: Member, original: Member) -> str:
-    copy = "An exact" if member.version == original.version else "An edited"
+    copy = "A" if member.version == original.version else "An edited"
     label = one_line(wording.place(original)).translate(_AS_TEXT)
     return (
         f"{copy} copy of [{label}](1). Merging the {family.copies + 1:,} members of the family "

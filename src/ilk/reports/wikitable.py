@@ -1,6 +1,6 @@
 """One sortable table, to paste into a wiki page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ilk.escaping import for_wikitext, web_address
 from ilk.families.results import Family, Member, Overview
@@ -9,7 +9,7 @@ from ilk.reports import wording
 _HEADERS = ("#", "Family", "Priority", *wording.COUNT_HEADERS, "Reference", "Held by", "Because of")
 
 
-def render(families: Sequence[Family], overview: Overview) -> str:
+def pieces(families: Sequence[Family], overview: Overview) -> Iterator[str]:
     lines = [
         '{| class="wikitable sortable"',
         f"|+ {wording.totals(len(families), overview)}",
@@ -18,7 +18,7 @@ def render(families: Sequence[Family], overview: Overview) -> str:
     for family in families:
         lines += ["|-", f"| {' || '.join(_cells(family))}"]
     lines += ["|}", *(f"* {for_wikitext(gap)}" for gap in wording.gaps(overview))]
-    return "\n".join(lines) + "\n"
+    yield "\n".join(lines) + "\n"
 
 
 def _cells(family: Family) -> list[str]:
@@ -31,7 +31,7 @@ def _cells(family: Family) -> list[str]:
         versions.append(f"and {wording.counted(more, 'more version')}")
     first = family.members[0]
     return [
-        *(str(family.rank), for_wikitext(family.name), f"{family.priority:.3f}"),
+        *(str(family.rank), for_wikitext(wording.title(family)), f"{family.priority:.3f}"),
         *wording.counts(family),
         _link(first, wording.place(first)) if family.reference else "none",
         "<br>".join(versions),

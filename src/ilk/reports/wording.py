@@ -3,20 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ilk.families.results import Family, Member, Overview
+from ilk.families.results import DEFAULT_WEIGHTS, Family, Member, Overview
 
-LABELS = {
-    "origins": "origins",
-    "lines_saved": "lines saved",
-    "transclusions": "transclusions",
-    "language_links": "language links",
-    "major_edits": "major edits",
-    "editors": "editors",
-    "links": "links",
-    "edits_per_editor": "edits per editor",
-    "edits_per_day": "edits per day",
-    "length": "length",
-}
+LABELS = {name: name.replace("_", " ") for name in DEFAULT_WEIGHTS}
 COUNT_HEADERS = ("Origins", "Members", "Versions", "Lines saved", "Uses")
 # More names than fit on two or three lines are not read. JSON and CSV have them all.
 NAMES_SHOWN = 12
@@ -53,6 +42,16 @@ def counts(family: Family) -> list[str]:
     return [*(f"{size:,}" for size in sizes), *figures]
 
 
+def title(family: Family) -> str:
+    return f"{family.name} ({', '.join(family.words)})" if family.words else family.name
+
+
+def command(family: Family, overview: Overview) -> str:
+    """What shows the family in a terminal."""
+    unit = " --unit function" * (overview.unit == "function")
+    return f"ilk family {family.id} --threshold {overview.threshold:g}{unit}"
+
+
 def because(family: Family) -> str:
     parts = sorted(family.contributions.items(), key=lambda part: -part[1])
     return ", ".join(f"{LABELS[name]} {part:.3f}" for name, part in parts if round(part, 3))
@@ -77,13 +76,20 @@ def totals(shown: int, overview: Overview) -> str:
     )
 
 
+def unknown(overview: Overview) -> str:
+    names = [
+        LABELS[name] + " (in part)" * (gap.members < overview.members)
+        for name, gap in overview.missing.items()
+    ]
+    return f"Unknown, and counted against no family: {', '.join(names)}."
+
+
 def gaps(overview: Overview) -> list[str]:
     """A sentence for each set of figures that the same members lack for the same reason."""
     alike = defaultdict(list)
     for name, gap in overview.missing.items():
         alike[gap.members, gap.remedy].append(LABELS[name])
     return [
-        f"Unknown for {'all' if count == overview.members else f'{count:,} of the'} "
-        f"{overview.unit}s, and left out of their priority: {', '.join(names)}. Use {remedy}."
+        f"Unknown for {counted(count, overview.unit)}: {', '.join(names)}. Use {remedy}."
         for (count, remedy), names in alike.items()
     ]

@@ -43,14 +43,23 @@ _FUNCTION_SIGNS = {
     "dart": "=>",
     "zig": "fn",
 }
+# Elsewhere these are ordinary names: `app.use(x)`, `mw.loader.using(x)`.
+_IMPORT_WORDS = dict.fromkeys(("c", "cpp", "objective-c"), "include") | {
+    "lua": "dofile loadData loadJsonData",
+    "php": "use include include_once require_once",
+    "ruby": "require_relative",
+    "rust": "use",
+    "perl": "use",
+    "csharp": "using",
+    "julia": "using",
+}
 
 # The kinds of token. A mark is its own byte.
 _NAME, _VALUE, _FUNCTION, _BRANCH, _IMPORT, _RETURN, _GIVES = range(7)
 _COMMON_WORDS = {
     _VALUE: "true false True False nil null None array dict frozenset",
     _BRANCH: "if for foreach while until switch try",
-    _IMPORT: "import from include use using require require_once require_relative dofile "
-    "loadData loadJsonData",
+    _IMPORT: "import require",
     _RETURN: "return",
     _GIVES: "export exports enum define",
 }
@@ -74,6 +83,7 @@ def _word_key(data: Array, start: int, end: int) -> int:
 def _word_table(language: str) -> Array:
     """Sorted keys above the kinds that they stand for."""
     words = _COMMON_WORDS | {_FUNCTION: _FUNCTION_SIGNS.get(language, "")}
+    words[_IMPORT] += " " + _IMPORT_WORDS.get(language, "from")
     entries = [
         (_word_key(np.frombuffer(word, np.uint8), 0, len(word)), kind)
         for kind, text in words.items()
@@ -176,10 +186,10 @@ def _look_up(data: Array, start: int, stop: int, words: Array) -> int:
 
 @step
 def _is_redirect(kinds: Array, count: int) -> bool:
-    """One statement imports, and any other only hands the module on."""
+    """One statement imports and any other only hands the module on, or an import is returned."""
     importing = depth = 0
-    imports = gives = assigns = False
-    previous = _NEWLINE
+    imports = gives = assigns = returned = False
+    leader = previous = _NEWLINE
     for at in range(count + 1):
         kind = int(np.int64(kinds[at])) if at < count else _SEMICOLON
         if kind == _SEMICOLON or (kind == _NEWLINE and depth == 0):
@@ -193,12 +203,16 @@ def _is_redirect(kinds: Array, count: int) -> bool:
             or (kind == _PAREN and (previous != _IMPORT or depth))
         ):
             return False
+        if kind == _IMPORT and depth and assigns:  # a table of imports
+            return False
         depth += _depth_change(kind)
         imports |= kind == _IMPORT
+        returned |= kind == _IMPORT and leader == _RETURN and not assigns
+        leader = kind if previous in (_NEWLINE, _SEMICOLON) else leader
         gives |= kind in (_RETURN, _GIVES)
         assigns |= kind in (_EQUALS, _BRACE)
         previous = kind
-    return importing == 1
+    return importing == 1 or returned
 
 
 @step
@@ -206,14 +220,14 @@ def _is_data(kinds: Array, count: int) -> bool:
     """Weigh the values that are given a name against the branches and calls outside tables."""
     values = steps = depth = 0
     given_at = table_at = -1
-    imports = False
+    imports = branches = False
     previous = _NEWLINE
     for at in range(count):
         kind = int(np.int64(kinds[at]))
         if kind in (_NEWLINE, _SEMICOLON):
             if depth <= given_at and previous != _EQUALS:
                 given_at = -1
-            imports = False
+            imports = branches = False
             continue
         if kind == _RETURN and depth:
             return False
@@ -222,13 +236,13 @@ def _is_data(kinds: Array, count: int) -> bool:
         elif kind == _IMPORT:
             imports = True
         elif kind == _BRANCH:
-            steps += 1
+            steps, branches = steps + 1, True
         elif kind == _VALUE:
             values += given_at >= 0 and not imports and (table_at >= 0 or depth == given_at)
         elif table_at < 0 and _depth_change(kind) > 0:
             if kind == _PAREN and previous == _NAME:
                 wraps_table = at + 1 < count and kinds[at + 1] in _TABLE_OPENERS
-                steps += not (given_at >= 0 and wraps_table)
+                steps += not (branches or (given_at >= 0 and wraps_table))
             elif given_at >= 0 and not imports:
                 table_at = depth
                 values += kind == _BRACE

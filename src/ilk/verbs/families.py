@@ -22,6 +22,7 @@ class Families(Base):
         offset: int = 0,
         members: int = 0,
         diffs: Collection[int] = (),
+        words: bool = False,
         baseline: StrPath | None = None,
         weights: Mapping[str, float] | None = None,
         **scope: Unpack[ScopeArguments],
@@ -34,21 +35,23 @@ class Families(Base):
         `usage` is a table of figures, and `deep` reads all git history and imports.
         `members` limits the members and versions that each family lists, and the versions whose
         numbers are in `diffs` come with their difference from the reference.
+        With `words`, the first hundred families get telling words where they share a name.
         With a `baseline`, only families with `new` members are given, each with all its members.
         """
         for name, count in (("n", n), ("offset", offset), ("members", members)):
             check_count(count, name)
         ranking = self._ranking(weights, scope)
-        numbers = ranking.order
+        page = slice(offset, offset + n if n else None)
         if baseline is None:
-            return _described(ranking, numbers[offset:][: n or None], members, diffs)
-        from ilk.families.baseline import Baseline
-        from ilk.families.differences import add_diffs
+            numbers = ranking.order[page]
+            found = _described(ranking, numbers, members)
+        else:
+            from ilk.families.baseline import Baseline
 
-        accepted = Baseline(Path(baseline), ranking.survey.scope.unit)
-        found = accepted.with_new_copies(_described(ranking, numbers))[offset:][: n or None]
-        add_diffs(ranking.survey, numbers[[family.rank - 1 for family in found]], found, diffs)
-        return found
+            accepted = Baseline(Path(baseline), ranking.survey.scope.unit)
+            found = accepted.with_new_copies(_described(ranking, ranking.order))[page]
+            numbers = ranking.order[[family.rank - 1 for family in found]]
+        return _detailed(ranking, numbers, found, diffs, words)
 
     def family(
         self,
@@ -65,7 +68,8 @@ class Families(Base):
         """
         check_count(members, "members")
         ranking, number = self._ranking(weights, scope).find(id)
-        return _described(ranking, np.array([number]), members, diffs)[0]
+        numbers = np.array([number])
+        return _detailed(ranking, numbers, _described(ranking, numbers, members), diffs, True)[0]
 
     def families_overview(
         self, *, weights: Mapping[str, float] | None = None, **scope: Unpack[ScopeArguments]
@@ -91,13 +95,20 @@ class Families(Base):
         return Ranking(survey_of(self.snapshot(), wanted), checked)
 
 
-def _described(
-    ranking: "Ranking", numbers: Array, members: int = 0, diffs: Collection[int] = ()
-) -> list[Family]:
+def _described(ranking: "Ranking", numbers: Array, members: int = 0) -> list[Family]:
     from ilk.families.describing import describe
-    from ilk.families.differences import add_diffs
 
-    families = describe(ranking, numbers, members) if len(numbers) else []
+    return describe(ranking, numbers, members) if len(numbers) else []
+
+
+def _detailed(
+    ranking: "Ranking", numbers: Array, found: list[Family], diffs: Collection[int], words: bool
+) -> list[Family]:
+    from ilk.families.differences import add_diffs
+    from ilk.families.naming import add_words
+
     if diffs:
-        add_diffs(ranking.survey, numbers, families, diffs)
-    return families
+        add_diffs(ranking.survey, numbers, found, diffs)
+    if words and found:
+        add_words(ranking.survey, numbers, found)
+    return found

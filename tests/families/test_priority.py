@@ -1,0 +1,270 @@
+"""Figures, marks, references and the merge order."""
+
+import numpy as np
+import pytest
+from checkouts import commit, git
+from dumps import page, revision, wiki_xml
+from hypothesis import given
+from hypothesis import strategies as st
+from projects import program
+
+from ilk import Index, NotFoundError, UsageError
+from ilk.errors import SourceError
+from ilk.families.priority import contributions, percentiles
+from ilk.families.results import DEFAULT_WEIGHTS
+
+EIGHT = set(DEFAULT_WEIGHTS) - {"origins", "lines_saved"}
+
+
+def only(**weights):
+    return dict.fromkeys(DEFAULT_WEIGHTS, 0) | weights
+
+
+def ids(family):
+    return [member.id for member in family.members]
+
+
+def module(seed, edit=""):
+    lines = program(seed).split("\n")[1:]
+    return "function f()\n" + "\n".join(lines) + f"{edit}end\n"
+
+
+@pytest.fixture
+def spread(index_of_folders):
+    """wide.py has 28 lines in three origins; long.py has 112 lines in two."""
+    long = "".join(program(seed) for seed in (2, 3, 4, 5))
+    both = {"wide.py": program(1), "long.py": long}
+    return index_of_folders(
+        {"a": both | {"own.py": program(6)}, "b": both, "c": {"w.py": program(1)}}
+    )
+
+
+@pytest.fixture
+def index_of_wikis(tmp_path, write_files):
+    def build(**wikis):
+        files = {f"{name}-pages-articles.xml": xml for name, xml in wikis.items()}
+        index = Index(tmp_path / "index")
+        index.index(sorted(write_files("dumps", files).iterdir()))
+        return index
+
+    return build
+
+
+def test_priority_is_the_weighted_mean_of_percentiles(spread):
+    long, wide = spread.families()
+    assert (wide.name, wide.figures["origins"], wide.figures["lines_saved"]) == ("wide.py", 3, 56)
+    assert (long.name, long.figures["origins"], long.figures["lines_saved"]) == ("long.py", 2, 112)
+    assert long.contributions["origins"] == pytest.approx(12 * 0.25 / 24.1, abs=1e-6)
+    assert long.priority == pytest.approx((12 * 0.25 + 12 * 0.75 + 0.1 * 0.75) / 24.1, abs=1e-5)
+    assert set(long.missing) == set(long.members[0].missing) == EIGHT - {"length"}
+
+
+def test_weights_change_the_order_but_not_ids_or_references(spread):
+    before, after = spread.families(), spread.families(weights={"Lines-saved": 1})
+    assert [(f.id, f.reference) for f in after] == [(f.id, f.reference) for f in before][::-1]
+    assert [family.rank for family in after] == [1, 2]
+
+
+def test_pages_and_limits_cut_the_lists_but_not_the_counts(spread):
+    (family,) = spread.families(1, offset=1, members=1)
+    assert (family.rank, len(family.members), family.size, family.copies) == (2, 1, 3, 2)
+    assert family.origins == family.versions[0].origins == ["a", "b", "c"]
+    overview = spread.families_overview()
+    assert (overview.families, overview.members, overview.lines_saved) == (2, 5, 168)
+    assert overview.missing["editors"].members == 5
+
+
+def test_origins_choose_members_and_holding_chooses_families(spread):
+    assert [ids(f) for f in spread.families(origin=["b", "c"])] == [["b:wide.py", "c:w.py"]]
+    assert [f.size for f in spread.families(holding="c")] == [3]
+    assert spread.families(origin=["b", "c"])[0].id == spread.families(holding="c")[0].id
+    assert spread.families(language="lua") == []
+
+
+def test_a_family_is_found_by_rank_id_or_member_even_when_filtered_out(spread):
+    wide = spread.families()[1]
+    assert wide == spread.family("2") == spread.family(wide.id) == spread.family("c:w.py")
+    assert spread.family(wide.id, language="lua") == wide
+    with pytest.raises(NotFoundError, match="no family"):
+        spread.family("3")
+
+
+def test_an_item_without_copies_has_its_nearest_families(index_of_folders):
+    copies = {"x.py": program(1), "y.py": program(1), "z.py": program(2), "w.py": program(2)}
+    index = index_of_folders({"a": copies | {"own.py": program(1) + program(3)}})
+    alone = index.family("a:own.py", threshold=0.9)
+    assert (alone.rank, alone.size, alone.priority) == (0, 1, 0)
+    assert alone.nearest[0].id == index.family("a:x.py", threshold=0.9).id
+
+
+def test_indexes_without_copies_or_code_have_no_families(index_of, index_of_folders):
+    prose = index_of({"a": "Some words", "b": "Some words"})
+    lone = index_of_folders({"a": {"x.py": program(1), "empty.py": ""}})
+    for unit in ("file", "function"):
+        assert prose.families(unit=unit) == lone.families(unit=unit) == []
+        assert lone.family("a:x.py", unit=unit).nearest == []
+    assert prose.families_overview().families == 0
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"weights": {"size": 1}}, {"weights": {"links": -1}}, {"threshold": 0}, {"data": "x"}]
+)
+def test_wrong_settings_are_usage_errors(spread, wrong):
+    with pytest.raises(UsageError):
+        spread.families(**wrong)
+
+
+def test_marked_copies_add_nothing_and_are_never_the_reference(index_of_folders):
+    marked = {
+        "vendor/x.py": program(1),
+        "tests/x.py": program(1),
+        "made.py": "# Code generated by make. DO NOT EDIT.\n" + program(1),
+    }
+    useless = {"tests/y.py": program(2), "vendor/y.py": program(2)}
+    origins = {"a": marked | useless, "b": {"x.py": program(1, 7)}, "c": {"x.py": program(1, 7)}}
+    real, other = index_of_folders(origins).families()
+    assert (real.reference, real.size, real.copies) == ("b:x.py", 5, 1)
+    assert (real.figures["origins"], real.figures["lines_saved"]) == (2, 28)
+    assert {(m.marks, m.priority) for m in real.members[2:]} == {
+        ((mark,), 0) for mark in ("vendored", "test", "generated")
+    }
+    assert (other.reference, other.priority) == (None, 0)
+
+
+def test_versions_ignore_comments_and_the_most_held_is_the_reference(index_of_folders):
+    texts = [program(1, 9), program(1), "# Ours\n" + program(1), program(1)]
+    index = index_of_folders({o: {"x.py": text} for o, text in zip("abcd", texts, strict=True)})
+    (family,) = index.families(diffs=[2])
+    assert [(v.number, v.origins) for v in family.versions] == [(1, ["b", "c", "d"]), (2, ["a"])]
+    changed = family.versions[1].diff.hunks[-1].rows[-1]
+    assert (changed.a, changed.b, changed.b_line) == ("    return 0", "    return 9", 28)
+
+
+def test_within_one_origin_the_plainer_name_is_the_reference(index_of_folders):
+    files = {"util copy.py": program(1, 1234), "util.py": program(1)}
+    assert index_of_folders({"a": files}).families()[0].reference == "a:util.py"
+
+
+def test_families_of_one_name_get_telling_words(index_of_folders):
+    texts = [f"{name}()\n" * 9 + program(seed) for seed, name in enumerate(("snow", "clock"))]
+    index = index_of_folders({f"o{n}": {"main.py": texts[n % 2]} for n in range(4)})
+    assert {family.words[0] for family in index.families(words=True)} == {"snow", "clock"}
+
+
+def test_functions_have_lines_and_inner_ones_are_not_counted_twice(index_of_folders):
+    inner = "".join(f"    {line}\n" for line in program(2).split("\n")[:8])
+    outer = program(1) + "".join(program(n).partition("\n")[2] for n in (3, 4)) + inner
+    index = index_of_folders({"a": {"x.py": outer}, "b": {"y.py": program(5) + outer}})
+    first, second = index.families(unit="function")
+    assert {(m.id, m.function, m.line, m.lines) for m in first.members} == {
+        ("a:x.py", "work1", 1, 90),
+        ("b:y.py", "work1", 29, 90),
+    }
+    assert (second.copies, second.members[1].marks) == (0, ("nested",))
+    assert index.family("b:y.py:40", unit="function") == first
+    assert index.family("b:y.py:2", unit="function").size == 1
+
+
+def test_wikis_give_edits_uses_marks_and_filters(index_of_wikis):
+    edits = [
+        revision(module(1), 1),
+        revision(module(1), 3, "Bob", minor=True, parent=1),
+        revision(module(1), 5, parent=3),
+    ]
+    table = "local t = {" + ", ".join(f"k{n} = {n * n}" for n in range(40)) + "}\nreturn t"
+    shared = [page("Module:T", table), page("Module:Old", "return require('Module:X')")]
+    used = [page("Template:X", "{{#invoke:X|f}}"), page("One", "{{X}}"), page("Two", "{{X}}")]
+    index = index_of_wikis(
+        de=wiki_xml(page("Module:X", module(1)), *shared, dbname="dewiki", language="de"),
+        en=wiki_xml(
+            *(page("Module:X", *edits), page("Module:X/sandbox", module(1, "g()\n"))),
+            *(*shared, *used),
+            dbname="enwiki",
+        ),
+    )
+    en, de, sandbox = index.family("dewiki:Module:X").members
+    assert (en.origin, sandbox.marks) == ("enwiki", ("sandbox",))
+    expected = {"editors": 2, "major_edits": 2, "edits_per_editor": 1.5, "edits_per_day": 0.75}
+    assert en.figures.items() >= expected.items()
+    assert en.figures["transclusions"] >= 2
+    assert "transclusions" in de.missing
+    assert index.family("dewiki:Module:Old").members[0].marks == ("redirect",)
+    assert [(f.name, f.data) for f in index.families(data="only")] == [("Module:T", True)]
+    assert "Module:T" not in [family.name for family in index.families(data="exclude")]
+    assert [f.origins for f in index.families(wiki_language="EN")] == [["enwiki"]]
+    assert len(index.families(project="example")) == 3
+    with pytest.raises(NotFoundError, match="It has: example"):
+        index.families(project="wiktionary")
+
+
+def test_git_gives_edits_imports_and_forks_and_runs_nothing(tmp_path):
+    original, fork, other = (tmp_path / name for name in ("original", "fork", "other"))
+    commit(original, {"lib.py": program(1, 5), "main.py": "import lib\nlib.work1()\n"})
+    commit(original, {"lib.py": program(1)}, "bob", 5)
+    git(tmp_path, "clone", "original", "fork")
+    commit(other, {"lib.py": program(1)}, "eve")
+    for setting in ("core.fsmonitor", "core.pager", "diff.external", "gpg.program"):
+        git(fork, "config", setting, f"touch {tmp_path / 'ran'}")
+    index = Index(tmp_path / "index")
+    index.index(original, fork, other)
+    family = index.family("fork:lib.py")
+    assert ids(family) == ["original:lib.py", "other:lib.py", "fork:lib.py"]
+    assert (family.members[2].marks, family.figures["origins"]) == (("fork",), 2)
+    expected = {"transclusions": 1, "editors": 2, "major_edits": 2, "edits_per_day": 0.5}
+    assert family.members[0].figures.items() >= expected.items()
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_usage_table_decides_order_and_reference_and_is_read_again(spread, tmp_path):
+    table = tmp_path / "usage.csv"
+    table.write_text("Wiki;Page;Uses\na;long.py;1\nb;long.py;1\na;wide.py;5\nB;Wide.py;1.200\n")
+    first = spread.families(usage=table)[0]
+    assert (first.reference, first.figures["transclusions"]) == ("b:wide.py", 1205)
+    assert first.at_least == ("transclusions",)
+    table.write_text("id,transclusions\nb:long.py,7\n")
+    assert spread.family("a:long.py", usage=table).figures["transclusions"] == 7
+    table.write_text("id,transclusions\nnowhere:x.py,7\n")
+    with pytest.raises(SourceError, match="no figure for any item"):
+        spread.families(usage=table)
+
+
+def test_unknown_use_ranks_above_known_disuse(index_of_folders, tmp_path):
+    files = {f"{name}.py": program(seed) for seed, name in enumerate(("none", "half", "unknown"))}
+    table = tmp_path / "usage.csv"
+    table.write_text("id,uses\na:none.py,0\nb:none.py,0\na:half.py,0\n")
+    weights = only(origins=1, transclusions=1)
+    found = index_of_folders({"a": files, "b": files}).families(usage=table, weights=weights)
+    assert [f.name for f in found] == ["unknown.py", "half.py", "none.py"]
+    assert [f.priority for f in found] == pytest.approx([1 / 2, 1 / 3, 1 / 4], abs=1e-5)
+
+
+def test_percentiles_share_ties_and_put_zero_last():
+    values = np.array([0, 0, 5, 5, 9, np.nan, 99])
+    places = percentiles(values, values != 99)
+    np.testing.assert_allclose(places, [0, 0, 0.6, 0.6, 0.9, np.nan, np.nan])
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 20)] * 3), min_size=2, max_size=6))
+def test_an_unknown_figure_counts_as_if_it_had_no_weight(figures):
+    places, weights, coverage = np.array(figures).T / 20
+    unknown = contributions(np.append(places, np.nan)[None], np.append(weights, 1))
+    expected = np.average(places, weights=weights) if weights.any() else 0
+    assert np.nansum(unknown) == pytest.approx(expected)
+    partly = contributions(places[None], weights, np.append(coverage[:1], coverage[1:] ** 0))
+    assert expected - 1e-9 <= partly.sum() <= 1 + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("path", "importers"),
+    [
+        ("pkg/lib.py", {"pkg/a.py": "from . import lib", "b.py": "from pkg import lib as x"}),
+        ("src/pkg/lib.py", {"src/pkg/s/a.py": "from ..lib import f", "b.py": "import pkg.lib"}),
+        ("lib/index.js", {"a.js": "require('./lib')", "s/b.ts": "import x from '../lib/index.js'"}),
+        ("inc/lib.h", {"a.c": '#include "lib.h"', "s/b.cpp": "#include <inc/lib.h>"}),
+        ("x/lib.lua", {"a.lua": "require('x.lib')", "b.lua": "require 'Module:x/lib'"}),
+    ],
+)
+def test_imports_count_as_uses_within_an_origin(index_of_folders, path, importers):
+    index = index_of_folders({"a": {path: program(1), **importers}, "b": {path: program(1)}})
+    used, unknown = index.family(f"a:{path}").members
+    assert (used.figures["transclusions"], "transclusions" in unknown.missing) == (2, True)
