@@ -12,6 +12,7 @@ from ilk.items import Content
 from ilk.sources.base import PART_BYTES
 from ilk.store.arrayfile import write_arrays
 from ilk.store.blocks import block_columns
+from ilk.store.gists import gist_columns
 from ilk.store.manifest import SegmentEntry
 from ilk.text.counting import Counted, count_batch
 from ilk.text.counting_kernels import PROSE, invert
@@ -63,11 +64,7 @@ def _batches(stream: Iterable[Sourced]) -> Iterator[tuple[list[Sourced], int]]:
 def _segment(batch: Sequence[Sourced]) -> tuple[Columns, dict[str, list[str]]]:
     """The columns, and the names that the numbers in label columns stand for."""
     contents = [content for _, content in batch]
-    fields = [[text.encode() for text in field_texts(content)] for content in contents]
-    languages = [
-        LANGUAGE_NUMBERS.get(content.language, 0) if content.kind == "code" else PROSE
-        for content in contents
-    ]
+    fields, languages = fields_and_languages(contents)
     texts = [
         item[CODE] if content.kind == "code" else content.text.encode()
         for item, content in zip(fields, contents, strict=True)
@@ -76,7 +73,18 @@ def _segment(batch: Sequence[Sourced]) -> tuple[Columns, dict[str, list[str]]]:
     labels, names = _label_columns(batch)
     columns = labels | _item_columns(contents) | _figure_columns(contents)
     columns |= _term_columns(counted) | _text_columns(texts, languages, fields)
+    columns |= gist_columns(counted, [content.title for content in contents])
     return columns, names
+
+
+def fields_and_languages(contents: Sequence[Content]) -> tuple[list[list[bytes]], list[int]]:
+    """The arguments of `count_batch`."""
+    fields = [[text.encode() for text in field_texts(content)] for content in contents]
+    languages = [
+        LANGUAGE_NUMBERS.get(content.language, 0) if content.kind == "code" else PROSE
+        for content in contents
+    ]
+    return fields, languages
 
 
 def _label_columns(batch: Sequence[Sourced]) -> tuple[Columns, dict[str, list[str]]]:
@@ -112,7 +120,7 @@ def _item_columns(contents: Sequence[Content]) -> Columns:
         "title": Ragged.of_bytes([content.title.encode() for content in contents]),
         "url": Ragged.of_bytes([content.url.encode() for content in contents]),
         "stamp": np.array([content.stamp for content in contents], np.uint64),
-        **block_columns("records", [encode(content) for content in rest]),
+        **block_columns("records", [encode(content) for content in rest], with_dictionary=True),
     }
 
 

@@ -1,28 +1,26 @@
 """The sentence encoder: a transformer run by ONNX Runtime, from a model hub or a folder."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from ilk.arrays import Array
-from ilk.errors import IlkError, needs_extra
+from ilk.errors import IlkError
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 # What sentence-transformers cuts this model's input to.
 DEFAULT_TOKENS = 256
 
 TOKENIZER_FILE = "tokenizer.json"
-# In order of preference: 8-bit weights are a quarter of the size, and faster on a CPU.
-NETWORK_FILES = (
-    "onnx/model_quantized.onnx",
-    "model_quantized.onnx",
-    "onnx/model.onnx",
-    "model.onnx",
-)
+# 8-bit weights are a quarter of the size and faster on a CPU, but slower on a GPU.
+QUANTISED_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx")
+FLOAT_FILES = ("onnx/model.onnx", "model.onnx")
 GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
-# A CPU gains little from larger batches; a GPU needs them.
-CPU_BATCH_TOKENS = 1024
+# An 8-bit network scales each batch as a whole, so a text's vector would depend on its
+# neighbours. A CPU gains little from batches, and takes one text at a time.
+CPU_BATCH_TOKENS = 1
 GPU_BATCH_TOKENS = 32768
 # Tokenising is slow, and a token is seldom longer than this, so the rest is cut beforehand.
 CHARACTERS_PER_TOKEN = 12
@@ -34,12 +32,11 @@ class Encoder:
     def __init__(
         self, model: str = DEFAULT_ENCODER, *, threads: int = 0, download: bool = True
     ) -> None:
-        with needs_extra("embed", "Encoding text with a transformer"):
-            import onnxruntime
-            from tokenizers import Tokenizer
+        import onnxruntime
+        from tokenizers import Tokenizer
 
-        tokenizer_file, network_file = model_files(model, download=download)
         gpus = [name for name in onnxruntime.get_available_providers() if name in GPU_PROVIDERS]
+        tokenizer_file, network_file = model_files(model, download=download, for_gpu=bool(gpus))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -92,55 +89,55 @@ class Encoder:
         return units
 
 
-def model_files(model: str, *, download: bool = True) -> tuple[Path, Path]:
+def model_files(model: str, *, download: bool = True, for_gpu: bool = False) -> tuple[Path, Path]:
     """The tokenizer and the network. The hub is asked only if they are not on disk."""
-    if Path(model).is_dir():
-        files = _files_in(Path(model))
-    else:
-        files = _cached(model) or (_downloaded(model) if download else None)
+    networks = FLOAT_FILES + QUANTISED_FILES if for_gpu else QUANTISED_FILES + FLOAT_FILES
+    folder = Path(model) if Path(model).is_dir() else _cached(model)
+    files = _files_in(folder, networks) if folder else None
+    if files is None and download and not Path(model).is_dir():
+        files = _files_in(_downloaded(model, networks), networks)
     if files is None:
         raise IlkError(f"{model} has no tokenizer and ONNX network on disk. {_by_hand(model)}")
     return files
 
 
-def _files_in(folder: Path) -> tuple[Path, Path] | None:
-    networks = [folder / name for name in NETWORK_FILES if (folder / name).is_file()]
+def _files_in(folder: Path, networks: Sequence[str]) -> tuple[Path, Path] | None:
+    present = [folder / name for name in networks if (folder / name).is_file()]
     tokenizer = folder / TOKENIZER_FILE
-    return (tokenizer, networks[0]) if networks and tokenizer.is_file() else None
+    return (tokenizer, present[0]) if present and tokenizer.is_file() else None
 
 
-def _cached(model: str) -> tuple[Path, Path] | None:
-    with needs_extra("embed", "Finding a model by name"):
-        from huggingface_hub import try_to_load_from_cache
+def _cached(model: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
 
     try:
         tokenizer = try_to_load_from_cache(model, TOKENIZER_FILE)
     except ValueError as error:
-        raise IlkError(f"{model} is neither a folder nor a hub name (owner/model).") from error
-    return _files_in(Path(tokenizer).parent) if isinstance(tokenizer, str) else None
+        raise IlkError(
+            f"{model} is neither a folder nor a hub name (owner/model). Check its spelling."
+        ) from error
+    return Path(tokenizer).parent if isinstance(tokenizer, str) else None
 
 
-def _downloaded(model: str) -> tuple[Path, Path] | None:
+def _downloaded(model: str, networks: Sequence[str]) -> Path:
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
     try:
         folder = Path(hf_hub_download(model, TOKENIZER_FILE)).parent
-        for name in NETWORK_FILES:
-            try:
+        for name in networks:
+            with suppress(RemoteEntryNotFoundError):
                 hf_hub_download(model, name)
                 break
-            except RemoteEntryNotFoundError:
-                continue
     except Exception as error:  # The hub's client passes on its transport's errors.
         raise IlkError(
             f"{model} could not be downloaded ({type(error).__name__}). {_by_hand(model)}"
         ) from error
-    return _files_in(folder)
+    return folder
 
 
 def _by_hand(model: str) -> str:
     return (
-        f"Put {TOKENIZER_FILE} and {NETWORK_FILES[0]} (or {NETWORK_FILES[-1]}) in a folder, "
-        f"and name that folder in place of {model}."
+        f"Put {TOKENIZER_FILE} and {QUANTISED_FILES[0]} (or {FLOAT_FILES[-1]}) in a folder, "
+        f"and give that folder as --model in place of {model}."
     )
