@@ -203,8 +203,10 @@ def test_an_endless_row_is_refused(tmp_path, monkeypatch, suffix):
 def test_a_bomb_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(streams, "FREE_EXPANSION_BYTES", 1 << 20)
     bomb = bz2.compress(posts_xml(question(1), " " * 5_000_000).encode())
-    with pytest.raises(SourceError, match="expands to over 2,000 times"):
+    with pytest.raises(SourceError, match="expands to over 200 times"):
         read(write(tmp_path / SITE, {"Posts.xml.bz2": bomb}))
+    with pytest.raises(SourceError, match="expands to over 2,000 times"):
+        source_at(archive(tmp_path / "a.7z", Posts=bz2.decompress(bomb)))
 
 
 def test_links_between_posts(tmp_path):

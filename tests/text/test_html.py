@@ -9,7 +9,7 @@ from ilk.text.html import post_text, split_post
 def test_code_blocks_are_kept_apart_from_prose():
     html = (
         "<p>Use <code>a &lt; b</code> here:</p>\n"
-        '<pre class="lang-c"><code>if (a &amp;&amp; b)\n  go(&quot;&amp;lt;&quot;);\n</code></pre>\n'
+        '<pre class="c"><code>if (a &amp;&amp; b)\n  go(&quot;&amp;lt;&quot;);\n</code></pre>\n'
         "<p>Done.</p>\n"
     )
     prose, code = split_post(html)
@@ -50,7 +50,8 @@ def test_duplicate_banners_are_stripped_but_quotations_stay(heading):
 
 
 def test_a_post_reads_in_order_with_its_code_marked():
-    html = "<p>Call <code>f()</code>:</p>\n<pre><code>f(```)\n</code></pre>\n<ul>\n<li>a</li>\n<li>b</li>\n</ul>"
+    html = "<p>Call <code>f()</code>:</p>\n<pre><code>f(```)\n</code></pre>\n"
+    html += "<ul>\n<li>a</li>\n<li>b</li>\n</ul>"
     assert post_text(html) == "Call `f()`:\n\n````\nf(```)\n````\n\n- a\n- b"
 
 

@@ -6,6 +6,17 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from ilk.errors import SourceError
+
+# Each one multiplies the ways to match a deep path. Real patterns have two at most.
+MAX_DOUBLE_STARS = 4
+_NEGATED_CLASS = re.compile(r"(?<!\\)\[\^(?!/\])")
+_DOUBLE_STARS = re.compile(r"(?:\*\*/)+")
+# In pathspec's expressions: a star, and what lies between it and the next star of the same name.
+_STAR_TO_STAR = re.compile(
+    r"\[\^/\]\*((?:\\.|\[\^/\](?![*+])|\[[^\]/]+\]|[^\\\[/()])*+)(?=\[\^/\]\*)"
+)
+
 
 class _Pattern(NamedTuple):
     regex: str
@@ -52,10 +63,18 @@ def _pattern(line: str) -> _Pattern | None:
     # for the files inside. Spelled this way, a pattern matches whole paths, as in git.
     glob = re.sub(r"(?<=/)\*\*$", "**/*", line.removesuffix("/"))
     glob = re.sub(r"(^!?|/)\*+$", r"\1?*", glob)
+    if len(_DOUBLE_STARS.findall(glob)) > MAX_DOUBLE_STARS and not glob.startswith("#"):
+        raise SourceError(
+            f"the pattern {line[:60]!r} of a .gitignore or --exclude has over {MAX_DOUBLE_STARS} "
+            "`**`. Simplify it."
+        )
     with suppress(ValueError, re.error):  # git skips a malformed pattern too
         pattern = GitIgnoreBasicPattern(glob)
         if pattern.regex is not None:
-            return _Pattern(pattern.regex.pattern, bool(pattern.include), line.endswith("/"))
+            # The first fit is as good as any, and trying the others takes exponential time.
+            regex = _STAR_TO_STAR.sub(r"(?>[^/]*?\1)", pattern.regex.pattern)
+            regex = _NEGATED_CLASS.sub(r"(?!/)[^", regex)  # git's never matches a slash
+            return _Pattern(regex, bool(pattern.include), line.endswith("/"))
     return None
 
 

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -120,7 +121,7 @@ class Listing:
         if place.site and place.site.generates(path):
             return GENERATED
         if is_folder:
-            if os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0):
+            if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag:
                 return LINK  # a junction
             return screening.SECRET if entry.name in screening.SECRET_FOLDERS else ""
         if not entry.is_file(follow_symlinks=False):

@@ -13,6 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ilk.items import Section
 from ilk.sources.outlines import PASSAGE_CHARACTERS, Doc, covering, tidy_title
+from ilk.text.html import fenced
 
 # The level of an API entry, below that of any heading.
 ENTRY_LEVEL = 7
@@ -213,5 +214,4 @@ def _prose(marked: str) -> str:
 
 def _fenced(code: str) -> str:
     code = code.replace("\xa0", " ").strip("\n").rstrip()
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("```+", code))])
-    return f"{fence}\n{code}\n{fence}" if code else ""
+    return fenced(code) if code else ""

@@ -39,7 +39,7 @@ SECRET_FOLDERS = frozenset({".ssh", ".aws", ".gnupg", ".kube", ".azure"})
 # The header alone is common in code that handles keys, so the key's body must follow it:
 # as lines of a file, or of a string with its quotes and escapes.
 _PRIVATE_KEY = re.compile(
-    r"PRIVATE KEY(?: BLOCK)?-----(?:\s+[\w-]+: [^\n]*){0,4}"
+    r"PRIVATE KEY(?: BLOCK)?-----(?:\s{1,80}+[\w-]{1,40}+: [^\n]{0,200}+){0,4}"
     r"""(?:\\[nr]|[\s"'`+,\\#>*]){0,80}+[A-Za-z0-9+/]{60}"""
 )
 _TOKEN = re.compile(

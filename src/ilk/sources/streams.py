@@ -15,8 +15,9 @@ from ilk.sources import sevenzip
 from ilk.sources.bzip import open_bzip2
 
 CHUNK_BYTES = 1 << 20
-# Page histories, the most repetitive real dumps, shrink a few hundred times in 7z.
-MAX_EXPANSION = 2000
+# Page histories, the most repetitive real dumps, shrink a few hundred times in 7z, and a few
+# dozen times in bzip2, which sees only 900 KB at once.
+MAX_EXPANSION, MAX_BZIP2_EXPANSION = 2000, 200
 FREE_EXPANSION_BYTES = 256 << 20
 # For planning only: XML in gzip or bzip2, which do not record their size.
 USUAL_EXPANSION = 5
@@ -53,7 +54,10 @@ class Stream:
 
     def chunks(self, size: int = CHUNK_BYTES) -> Iterator[bytes]:
         with explained(self.path):
-            yield from within_expansion_limit(self._unpacked(size), self.path)
+            limit = MAX_BZIP2_EXPANSION if self.packing == "bz2" else MAX_EXPANSION
+            if self.member:
+                _check_expansion(self.member.offset + self.size, self.path, limit)
+            yield from within_expansion_limit(self._unpacked(size), self.path, limit)
 
     def _unpacked(self, size: int) -> Iterator[bytes]:
         if self.member:
@@ -80,16 +84,22 @@ def read_range(path: Path, start: int, end: int) -> bytes:
         return file.read(end - start)
 
 
-def within_expansion_limit(chunks: Iterable[bytes], path: Path) -> Iterator[bytes]:
-    allowed = FREE_EXPANSION_BYTES + MAX_EXPANSION * path.stat().st_size
+def within_expansion_limit(
+    chunks: Iterable[bytes], path: Path, limit: int = MAX_BZIP2_EXPANSION
+) -> Iterator[bytes]:
+    size = 0
     for chunk in chunks:
-        allowed -= len(chunk)
-        if allowed < 0:
-            raise SourceError(
-                f"{path} expands to over {MAX_EXPANSION:,} times its size, which no real dump "
-                "does. If you trust it, unpack it and index the result."
-            )
+        size += len(chunk)
+        _check_expansion(size, path, limit)
         yield chunk
+
+
+def _check_expansion(size: int, path: Path, limit: int) -> None:
+    if size > FREE_EXPANSION_BYTES and size > limit * path.stat().st_size:
+        raise SourceError(
+            f"{path} expands to over {limit:,} times its size, which no real dump does. "
+            "If you trust it, unpack it and index the result."
+        )
 
 
 @contextmanager

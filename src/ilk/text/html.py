@@ -49,7 +49,7 @@ def post_text(html: str) -> str:
     """A whole post for reading, with code blocks fenced and inline code in backticks."""
     pieces = _CODE_BLOCK.split(html)
     pieces[::2] = map(_paragraphs, pieces[::2])
-    pieces[1::2] = map(_fenced, pieces[1::2])
+    pieces[1::2] = (fenced(_code(block).strip("\n")) for block in pieces[1::2])
     return "\n\n".join(filter(None, pieces))
 
 
@@ -58,8 +58,7 @@ def _paragraphs(html: str) -> str:
     return _BLANK_LINES.sub("\n\n", _prose(marked.replace("</p>", "\n\n"))).strip()
 
 
-def _fenced(html: str) -> str:
-    code = _code(html).strip("\n")
+def fenced(code: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("```+", code))])
     return f"{fence}\n{code}\n{fence}"
 

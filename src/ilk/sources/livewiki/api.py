@@ -39,9 +39,9 @@ class _Refusal(Struct):
 
 class Reply(Struct):
     error: _Refusal | None = None
-    more: dict[str, str | int] = field(default_factory=dict, name="continue")
+    more: dict[str, Any] = field(default_factory=dict, name="continue")
     # The site matrix still continues in the style of MediaWiki 1.25 and before.
-    more_by_module: dict[str, dict[str, str]] = field(default_factory=dict, name="query-continue")
+    more_by_module: dict[str, dict[str, Any]] = field(default_factory=dict, name="query-continue")
 
 
 R = TypeVar("R", bound=Reply)

@@ -76,7 +76,7 @@ def dump_of(index: Stream) -> Path | None:
 def chosen_streams(dump: Dump, index: Path, report: Report) -> list[ChosenStreams]:
     """Parts that decompress only the streams which hold modules and templates."""
     modules, templates = (_titles_in(dump, namespace) for namespace in (MODULES, TEMPLATES))
-    offsets, others, last = set(), 0, None
+    offsets, others, last = set[int](), 0, None
     for lines in _lines(index):
         found = modules.findall(lines)
         offsets.update(map(int, found + templates.findall(lines)))
@@ -87,11 +87,8 @@ def chosen_streams(dump: Dump, index: Path, report: Report) -> list[ChosenStream
     _check_ending(dump.file.stream.path, int(last[1]), index)
     if others:
         report.leave_out(OTHER_PAGE, f"as listed in {index.name}", others)
-    dump, ordered, step = (
-        replace(dump, skips_pages=True),
-        sorted(offsets),
-        PART_BYTES // STREAM_BYTES,
-    )
+    dump = replace(dump, skips_pages=True)
+    ordered, step = sorted(offsets), PART_BYTES // STREAM_BYTES
     return [
         ChosenStreams(dump, index, ordered[at : at + step]) for at in range(0, len(ordered), step)
     ]

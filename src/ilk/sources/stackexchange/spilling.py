@@ -69,10 +69,9 @@ class Spill:
     def deal_posts(self, rows: list[PostRow], report: Report) -> tuple[Frames, Pairs]:
         posts = usable(rows, report)
         questions = [question_of(post) for post in posts]
-        pairs = zip((post.id for post in posts), questions, strict=True)
-        return self._frames(zip(posts, questions, strict=True)), list(
-            pairs
-        ) if self.has_comments else []
+        placed = list(zip(posts, questions, strict=True))
+        pairs = [(post.id, question) for post, question in placed] if self.has_comments else []
+        return self._frames(placed), pairs
 
     def deal_comments(self, rows: list[CommentRow], report: Report) -> Frames:
         questions = self.questions.get(row.post_id for row in rows)
