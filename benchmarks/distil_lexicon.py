@@ -90,19 +90,20 @@ def fitted(counts: csr_array, targets: np.ndarray, start: np.ndarray) -> np.ndar
     return vectors
 
 
-def save(terms: list[str], vectors: np.ndarray) -> None:
+def save(path: Path, terms: list[str], vectors: np.ndarray) -> None:
     keys, firsts = np.unique(lexicon.keys_of(term_hashes(terms)), return_index=True)
     entries, lengths = np.zeros(len(keys), lexicon.ENTRY), np.linalg.norm(vectors, axis=1)
     entries["key"], entries["weight"] = keys, lengths[firsts] / np.median(lengths)
     directions = np.rint(lexicon.unit(vectors[firsts]) * lexicon.DIRECTION_LENGTH)
     entries["direction"] = directions.clip(-127, 127)
-    np.save(lexicon.LEXICON_FILE, entries)
+    np.save(path, entries)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", nargs="+")
     parser.add_argument("--cache", type=Path, help="keep the model's vectors here")
+    parser.add_argument("--out", type=Path, default=lexicon.LEXICON_FILE)
     arguments = parser.parse_args()
     texts = sorted(set(short_texts(arguments.sources)), key=lambda t: int(term_hashes([t])[0]))
     known = vocabulary(texts)
@@ -121,7 +122,7 @@ def main() -> None:
         cosines = (lexicon.unit(counts[:HELD_OUT] @ table) * targets[:HELD_OUT]).sum(axis=1)
         print(f"Cosine with the model on {HELD_OUT} other texts, {name}: {cosines.mean():.3f}")
     print(f"{len(terms):,} terms from {len(texts):,} texts")
-    save(terms, vectors)
+    save(arguments.out, terms, vectors)
 
 
 if __name__ == "__main__":

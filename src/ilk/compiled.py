@@ -14,8 +14,8 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Each step, and whether it makes arrays.
-_unregistered: list[tuple[Callable[..., Any], bool]] = []
+# Each step, what is compiled for it, and whether that makes arrays.
+_unregistered: list[tuple[Callable[..., Any], Callable[..., Any], bool]] = []
 _registering = threading.Lock()
 
 
@@ -24,14 +24,24 @@ def step(function: Callable[P, R]) -> Callable[P, R]:
 
     It may make no arrays, which spares it counting references: a third of a lexer's time.
     """
-    _unregistered.append((function, False))
+    _unregistered.append((function, function, False))
     return function
 
 
 def array_step(function: Callable[P, R]) -> Callable[P, R]:
     """A step that makes or returns arrays."""
-    _unregistered.append((function, True))
+    _unregistered.append((function, function, True))
     return function
+
+
+def compiled_as(loop: Callable[P, R]) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Mark an array expression, which Python runs quickly, for kernels to run as this loop."""
+
+    def mark(function: Callable[P, R]) -> Callable[P, R]:
+        _unregistered.append((function, loop, True))
+        return function
+
+    return mark
 
 
 class Kernel(Generic[P, R]):
@@ -46,13 +56,11 @@ class Kernel(Generic[P, R]):
     @cached_property
     def _compiled(self) -> Callable[P, R]:
         import numba
-        from numba.extending import register_jitable
 
         with _registering:
             _announce_compiling()
             while _unregistered:
-                function, counted = _unregistered.pop()
-                register_jitable(forceinline=True, error_model="numpy", _nrt=counted)(function)
+                _register(*_unregistered.pop())
         compiled = numba.njit(nogil=True, error_model="numpy")(self.plain)
         # With no folder to write to, not even the user's cache, every run compiles.
         with suppress(RuntimeError):
@@ -62,6 +70,13 @@ class Kernel(Generic[P, R]):
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     return Kernel(function)
+
+
+def _register(function: Callable[..., Any], source: Callable[..., Any], makes_arrays: bool) -> None:
+    from numba.extending import overload
+
+    options = {"forceinline": True, "error_model": "numpy", "_nrt": makes_arrays}
+    overload(function, jit_options=options, strict=False)(lambda *_, **__: source)  # type: ignore[no-untyped-call]
 
 
 class Runner:

@@ -72,6 +72,8 @@ class Item(Struct, omit_defaults=True, kw_only=True):
     url: str
     language: str = ""
     tags: tuple[str, ...] = ()
+    # Of an untagged item, where it is shown alone or was found by a tag.
+    predicted_tags: tuple[str, ...] = ()
 
 
 class FullItem(Item, kw_only=True):

@@ -30,6 +30,7 @@ def test_renaming_changes_the_literal_view_only():
     [
         ("python", "import os, sys\nfrom a.b import (c,\n    d)\n"),
         ("lua", "local getArgs = require('Module:Arguments').getArgs\nrequire 'strict'\n"),
+        ("lua", "local A = Lua.import('Module:A')\nlocal b = mw.loadData('Module:B')\n"),
         ("javascript", "import {a,\n b} from 'c';\nconst {d, e} = require('f');\n"),
         ("c", '#include <stdio.h>\n#include "own.h"\n'),
         ("go", 'package main\nimport (\n"fmt"\n"os"\n)\n'),

@@ -1,4 +1,4 @@
-"""What `Index.api` returns."""
+"""What the API verbs return."""
 
 from collections.abc import Iterable
 
@@ -33,6 +33,17 @@ class ApiAnswer(Struct, kw_only=True):
     example: str
     docs: list[ApiHit]
     threads: list[ApiHit]
+
+
+class Trained(Struct):
+    """What `train_api` learned from. Accuracy after training is on items that were held out."""
+
+    pairs: int
+    relevant: int
+    skipped: int
+    accuracy_before: float
+    accuracy_after: float
+    model: str
 
 
 def by_api(hits: Iterable[ApiHit]) -> list[ApiAnswer]:

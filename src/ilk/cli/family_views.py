@@ -12,6 +12,7 @@ from ilk.reports import wording
 
 # With more, the versions' table wraps in an ordinary terminal.
 ORIGINS_SHOWN = 4
+FIGURE_WIDTH = len("999,999,999+")
 
 
 def print_families(families: Sequence[Family], overview: Overview, explain: bool) -> None:
@@ -25,7 +26,7 @@ def print_families(families: Sequence[Family], overview: Overview, explain: bool
     print(wording.totals(len(families), overview))
     if families:
         unknown = wording.gaps(overview) if explain else [wording.unknown(overview)]
-        hint = "`ilk family RANK` with the same options shows one; --explain gives the reasons."
+        hint = "`ilk family RANK` shows one, given the same options. --explain says why."
         typer.secho("\n".join([*unknown * bool(overview.missing), hint]), dim=True)
 
 
@@ -48,17 +49,16 @@ def print_family(family: Family, most: int) -> None:
 
 
 def _print_summaries(families: Sequence[Family]) -> None:
+    """The names come last, so that in a narrow terminal they alone wrap."""
     knows_use = any("transclusions" in family.figures for family in families)
-    counted = wording.COUNT_HEADERS[: None if knows_use else -1]
-    rows = (
-        [
-            *(family.rank, family.priority, wording.title(family) + " [data]" * family.data),
-            *map(_under, counted, wording.counts(family)),
-            _reference(family, briefly=True),
-        ]
-        for family in families
-    )
-    print_table(("#", "Priority", "Family", *counted, "Reference"), rows)
+    headers = ["#", "Priority", *wording.COUNT_HEADERS[: None if knows_use else -1]]
+    rows = [[str(f.rank), f"{f.priority:.3f}", *wording.counts(f)] for f in families]
+    widths = [max(map(len, column)) for column in zip(headers, *rows, strict=False)]
+    typer.secho("  ".join([*map(str.rjust, headers, widths), "Family, and reference"]), bold=True)
+    for family, row in zip(families, rows, strict=True):
+        name = one_line(wording.title(family) + " [data]" * family.data)
+        reference = typer.style(one_line(_reference(family, briefly=True)), fg="cyan")
+        typer.echo("  ".join([*map(str.rjust, row, widths), name, reference]))
     print()
 
 
@@ -67,11 +67,6 @@ def _print_contributions(families: Sequence[Family], weights: dict[str, float]) 
     rows = ([family.rank, *(_part(family, name) for name in names)] for family in families)
     print_table(["#", *(f"{name}={weights[name]:g}" for name in names)], rows)
     print()
-
-
-def _under(header: str, number: str) -> str:
-    """Set to the right, though it may be "?" or "500+"."""
-    return number.rjust(len(header))
 
 
 def _reference(family: Family, *, briefly: bool = False) -> str:
@@ -88,11 +83,11 @@ def _part(family: Family, name: str) -> object:
 def _print_priority(family: Family) -> None:
     print()
     rows = [
-        [wording.LABELS[name], wording.figure(family, name).rjust(11), _part(family, name)]
+        [wording.LABELS[name], wording.figure(family, name).rjust(FIGURE_WIDTH), _part(family, name)]
         for name in family.contributions
     ]
     if rows:
-        print_table(("Figure", "Value".rjust(11), "Contributes"), rows)
+        print_table(("Figure", "Value".rjust(FIGURE_WIDTH), "Contributes"), rows)
         if family.missing:
             print(f"Unknown: {', '.join(wording.LABELS[name] for name in family.missing)}.")
     else:
@@ -117,7 +112,7 @@ def _print_members(family: Family, most: int) -> None:
         [
             " ".join([wording.place(member), *(f"({note})" for note in wording.notes(member))]),
             *(member.version, member.lines, member.priority),
-            *(_under(wording.LABELS[name], wording.figure(member, name)) for name in known),
+            *(wording.figure(member, name).rjust(len(name)) for name in known),
         ]
         for member in family.members[: most or None]
     )

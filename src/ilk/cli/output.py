@@ -90,6 +90,8 @@ def print_hits(hits: Sequence["Hit"]) -> None:
         place = one_line(hit.id) + (f":{hit.line}" if hit.line else "")
         typer.echo(f"{rank:>2}. {typer.style(one_line(hit.title or hit.key), bold=True)}")
         typer.echo(f"    {typer.style(place, fg='cyan')}  {hit.score:.3f}  {one_line(hit.url)}")
+        if hit.predicted_tags:
+            typer.echo(f"    predicted tags: {one_line(', '.join(hit.predicted_tags))}")
         if hit.snippet:
             typer.echo("    " + _highlighted(hit).replace("\n", "\n    "))
 

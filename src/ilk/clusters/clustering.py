@@ -20,7 +20,7 @@ from ilk.store.lookup import ids_of, items_at, rounded
 # A score looks at this many neighbours, or as many as the rest of a smaller cluster.
 _SCORED_NEIGHBOURS = 10
 # A handful of items has no room for clusters of five.
-_ITEMS_A_SAMPLE = 10
+_ITEMS_A_SAMPLE = 5
 
 
 class Clustering:

@@ -66,7 +66,7 @@ def neighbour_graph(space: Space, neighbours: int) -> Graph:
             some = slice(at, at + _PAIRS_AT_ONCE)
             distances[some] = space.between(left[some], right[some])
             advance(len(left[some]))
-    order = np.argsort(distances, kind="stable")
+    order = np.argsort(distances, kind="stable")[: np.count_nonzero(distances < space.unrelated)]
     ends = np.stack([left[order], right[order]], axis=1).astype(np.int32)
     by_source = np.argsort(ends.ravel(), kind="stable")
     offsets = offsets_of(np.bincount(ends.ravel(), minlength=space.size))

@@ -13,6 +13,7 @@ from ilk.clusters.graph import NEIGHBOURS, Graph
 # sets clusters apart.
 _STAGES = ((200, 12), (300, 1.5))
 _TOO_FEW = 4
+_SPOT_DECIMALS = 4
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 # The share of the square that all copies would cover, if they lay apart.
 _COPIES_AREA = 0.03
@@ -36,12 +37,13 @@ def places_of_texts(graph: Graph, vectors: Array | None) -> Array:
 
 
 def places_of_items(places: Array, nodes: Array) -> Array:
-    """Coordinates from 0 to 1, with the copies of a text in a small disc around it."""
-    ranks = np.empty(len(nodes), np.int64)
-    order = np.argsort(nodes, kind="stable")
-    ranks[order] = np.arange(len(nodes)) - offsets_of(np.bincount(nodes))[nodes[order]]
+    """Coordinates from 0 to 1. Items on one spot, as copies are, spread into a small disc."""
+    places = _in_unit_square(places)[nodes].round(_SPOT_DECIMALS)
+    spots = np.unique(places @ [1, 1j], return_inverse=True)[1]
+    ranks, order = np.empty(len(nodes), np.int64), np.argsort(spots, kind="stable")
+    ranks[order] = np.arange(len(nodes)) - offsets_of(np.bincount(spots))[spots[order]]
     step = np.sqrt(_COPIES_AREA / np.pi / max(len(nodes), 100))
-    return _in_unit_square(_in_unit_square(places)[nodes] + step * _sunflower(ranks))
+    return _in_unit_square(places + step * _sunflower(ranks))
 
 
 def _affinities(graph: Graph) -> PrecomputedAffinities:

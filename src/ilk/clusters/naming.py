@@ -13,8 +13,9 @@ _FIELD_WEIGHTS = (12, 2, 1, 1, 0.3)
 # Clusters are named from samples, which bound the memory; each keeps a few texts at least.
 _TEXTS_IN_ALL, _LEAST_TEXTS = 30_000, 2
 # Some are passed over: numbers, scraps, and parts of a term already taken.
-_CANDIDATES = 12
+_CANDIDATES = 20
 _SHORTEST, _LONGEST = 3, 24
+_LONGEST_SIMPLE = 9
 # Past this rarity (one item in 400), a term is no more telling, only more obscure.
 _MOST_RARITY = 6
 
@@ -49,9 +50,15 @@ def _sample(labels: Array, each: int) -> Array:
 
 def _name(candidates: list[str]) -> str:
     taken: list[str] = []
-    for word in candidates:
+    for word in sorted(candidates, key=lambda word: _is_compound(word, candidates)):
         is_plain = _SHORTEST <= len(word) <= _LONGEST or not word.isascii() or word[-1:] in "+#"
         repeats = any(word in other or other in word for other in taken)
         if is_plain and word[:1].isalpha() and not repeats:
             taken.append(word)
     return ", ".join((taken or candidates)[:TERMS_A_NAME])
+
+
+def _is_compound(word: str, others: list[str]) -> bool:
+    """Whether it is a whole identifier, such as `matchgroupinput`, whose parts read better."""
+    parts = (other for other in others if _SHORTEST < len(other) <= len(word) - _SHORTEST)
+    return len(word) > _LONGEST_SIMPLE and any(part in word for part in parts)

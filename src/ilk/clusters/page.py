@@ -1,5 +1,6 @@
 """The map as one HTML file that needs no server and no network."""
 
+import re
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
@@ -10,6 +11,8 @@ import msgspec
 from ilk.clusters.results import Map
 from ilk.escaping import web_address
 
+_MODULES = ("elements", "items", "painting", "plane", "gestures", "sidebar", "map")
+_IMPORT = re.compile(r"^import .*\n", re.MULTILINE)
 _START = """
 const data = JSON.parse(document.getElementById("data").textContent);
 const onOpen = ({url}) => url && window.open(url, "_blank", "noopener");
@@ -32,7 +35,9 @@ _PAGE = """<!doctype html>
 
 
 def map_page(points: Map, noise: bool) -> bytes:
-    script, style = _static("map.js") + _START, _static("map.css") + _FILL_THE_WINDOW
+    # Joined into one, the modules need no imports.
+    script = _IMPORT.sub("", "".join(_static(f"{name}.js") for name in _MODULES)) + _START
+    style = _static("map.css") + _FILL_THE_WINDOW
     linked = msgspec.structs.replace(points, urls=[*map(_link, points.urls)])
     # Without a "<", no title can end the element that holds the data.
     data = msgspec.json.encode(linked).decode().replace("<", "\\u003c")

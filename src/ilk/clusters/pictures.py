@@ -106,7 +106,10 @@ def _write_name(axes: Axes, name: str, members: Array, taken: list[Bbox]) -> Non
     text = axes.annotate(one_line(name), middle, (0, 5), textcoords="offset points", ha="center")
     halo = withStroke(linewidth=2.5, foreground="white")
     text.set(fontsize=8, parse_math=False, path_effects=[halo], in_layout=False)
-    box = text.get_window_extent()
+    box, frame = text.get_window_extent(), axes.bbox
+    if box.x0 < frame.x0 or box.x1 > frame.x1:
+        text.set_horizontalalignment("left" if box.x0 < frame.x0 else "right")
+        box = text.get_window_extent()
     if box.count_overlaps(taken):
         text.remove()
     else:

@@ -30,6 +30,8 @@ class Space(ABC):
     key: str
     # Up to this size, every text is a neighbour of every other, and results are exact.
     complete_size = 500
+    # Texts this far apart have nothing in common, and are never neighbours.
+    unrelated = np.inf
 
     @abstractmethod
     def between(self, left: Array, right: Array) -> Array:

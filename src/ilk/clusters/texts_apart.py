@@ -21,6 +21,8 @@ from ilk.text.sketches import SKETCH, sketch_texts, spread
 
 # Twice the dimensions: the usual margin for placing points by their distances to landmarks.
 LANDMARKS = 2 * DIMENSIONS
+# Comparing all pairs of this much text takes a few seconds.
+_ALL_PAIRS_CHARACTERS = 600_000
 _TEXTS_AT_ONCE = 1024
 _FINGERPRINT_COLUMNS = 1 << 20
 
@@ -28,11 +30,10 @@ _FINGERPRINT_COLUMNS = 1 << 20
 class EditDistances(Space):
     """Levenshtein distance over the sum of the two lengths. Sketches propose the near pairs."""
 
-    # A pair of long texts takes milliseconds.
-    complete_size = 100
-
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self.size, self.key = corpus, corpus.size, corpus.key
+        if corpus.lengths.sum() > _ALL_PAIRS_CHARACTERS:
+            self.complete_size = 0
 
     def between(self, left: Array, right: Array) -> Array:
         texts, lengths = self._texts
@@ -62,8 +63,7 @@ class EditDistances(Space):
 class Sketches(Space):
     """One less the likeness by which `ilk families` groups copies."""
 
-    # Texts with nothing in common are no neighbours, however few there are.
-    complete_size = 0
+    unrelated = 1.0
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self.size = corpus, corpus.size

@@ -57,7 +57,8 @@ class Copies:
     def namesakes(self) -> Array:
         """For each member, how many unmarked members of its family have its key."""
         keys = self.pairs_with(self.keys)
-        return np.bincount(keys, self.counted)[keys]
+        counts: Array = np.bincount(keys, self.counted)[keys]
+        return counts
 
     def take(self, places: Array) -> "Copies":
         """Some members, by mask or by place. Each family's must stay together."""

@@ -120,12 +120,12 @@ class _Forest:
         """Merge along links. Those that an earlier merge made stale come back to be checked."""
         gone: dict[int, int] = {}
         grown: set[int] = set()
-        stale = []
+        stale, is_certain = [], bool(level >= np.float32(CERTAIN))
         pairs = zip(links.left.tolist(), links.right.tolist(), strict=True)
         for place, (small, large) in enumerate(pairs):
             if small in gone or small in grown or large in gone:
                 stale.append(place)
-            elif not self._are_siblings(small, large, level):
+            elif not self._are_siblings(small, large, is_certain):
                 gone[small] = large
                 grown.add(large)
                 self._origins[large] |= self._origins[small]
@@ -136,8 +136,8 @@ class _Forest:
         self._centres = self.tree.parents[self._centres]
         return links.where(np.array(stale, np.int64))
 
-    def _are_siblings(self, one: int, other: int, level: float) -> bool:
-        if level >= np.float32(CERTAIN):
+    def _are_siblings(self, one: int, other: int, is_certain: bool) -> bool:
+        if is_certain:
             differing = self._moulds[one] ^ self._moulds[other]
             if not 0 < differing < 1 << FILLING_BITS:
                 return False

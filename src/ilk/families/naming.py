@@ -46,13 +46,15 @@ def add_words(survey: Survey, numbers: Array, families: list[Family]) -> None:
     from ilk.likeness.words import compare_words
 
     keys = survey.copies.keys[survey.namesakes]
-    versions = survey.versions
+    snapshot, versions = survey.snapshot, survey.versions
     for number, family in zip(numbers[:_WORDED_FAMILIES].tolist(), families, strict=False):
         if survey.scope.unit == "file" and np.count_nonzero(keys == keys[number]) > 1:
             examples = versions.examples[versions.offsets[number] : versions.offsets[number + 1]]
             a, b = (survey.text(examples[:2][at])[0][:_WORDED_CHARACTERS] for at in (0, -1))
-            shared = compare_words(a, b, is_code=True, snapshot=survey.snapshot).shared
-            family.words = _telling([found.word for found in shared], family.name)
+            # A version whose beginning has no word of the reference's tells nothing.
+            pairs = (compare_words(a, other, is_code=True, snapshot=snapshot) for other in (b, a))
+            telling = (_telling([w.word for w in pair.shared], family.name) for pair in pairs)
+            family.words = next(filter(None, telling), ())
 
 
 def _telling(words: list[str], name: str) -> tuple[str, ...]:

@@ -33,7 +33,8 @@ class Ranking:
 
     @cached_property
     def priorities(self) -> Array:
-        return np.round(np.minimum(np.nansum(self.contributions, axis=1), 1), DIGITS)
+        totals: Array = np.minimum(np.nansum(self.contributions, axis=1), 1)
+        return np.round(totals, DIGITS)
 
     @cached_property
     def order(self) -> Array:

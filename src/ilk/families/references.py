@@ -41,7 +41,7 @@ def _merits(copies: Copies, figures: Figures) -> Iterator[Array]:
     yield np.bincount(copies.versions, uses * copies.counted)[copies.versions]
     holders = copies.origins_of(copies.versions, copies.counted).lengths[copies.versions]
     # Where nearly every copy differs, two that happen to agree say less than the usual name.
-    yield holders + copies.namesakes
+    yield holders + np.sqrt(copies.namesakes)
     yield np.bincount(copies.versions, copies.counted)[copies.versions]
     yield uses
     yield from others

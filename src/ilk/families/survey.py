@@ -54,7 +54,8 @@ class Survey:
     @cached_property
     def surplus(self) -> Array:
         """By family: how many members a merge would remove."""
-        return np.maximum(self.copies.total(self.copies.counted) - 1, 0).astype(np.int64)
+        surplus: Array = np.maximum(self.copies.total(self.copies.counted) - 1, 0)
+        return surplus.astype(np.int64)
 
     @cached_property
     def family_figures(self) -> dict[str, Array]:
@@ -81,7 +82,7 @@ class Survey:
         """In the same shape: the share of the members that count whose figure is known."""
         whole = np.ones(len(self.copies.sizes))
         known = {n: self.copies.mean(~np.isnan(v)) for n, v in self.member_figures.items()}
-        return np.nan_to_num(np.column_stack([known.get(n, whole) for n in self.family_figures]))
+        return np.column_stack([np.nan_to_num(known.get(n, whole)) for n in self.family_figures])
 
     @cached_property
     def family_bounds(self) -> dict[str, Array]:

@@ -39,7 +39,7 @@ class Found(NamedTuple):
 
     rows: Array
     scores: Array
-    lines: dict[int, int]
+    lines: dict[int, int | None]
 
 
 class Probe(NamedTuple):
@@ -93,7 +93,7 @@ def paste_score(shared: int, shorter: int) -> float:
 
 def _score_pastes(
     snapshot: Snapshot, probe: Probe, holders: Holders, scores: Array, count: int
-) -> dict[int, int]:
+) -> dict[int, int | None]:
     """Raise the scores of the likeliest pastes, by reading them. Returns their lines."""
     ours = np.count_nonzero(is_sample(probe.fingerprints))
     fewer, more = np.minimum(holders.samples, ours), np.maximum(holders.samples, ours)
@@ -113,12 +113,19 @@ def _score_pastes(
     return lines
 
 
-def _first_line(pasted: Runs, host: Runs) -> int:
-    """Where the stretch of the host begins in which matching runs most outnumber the others."""
-    gains = np.cumsum(np.append(0, np.where(held_by(host.in_order, pasted.literal), 2, -1)))
+def _first_line(pasted: Runs, host: Runs) -> int | None:
+    """Where a paste begins: in the stretch where matching runs most outnumber the others, at the
+    run that comes earliest in the pasted text."""
+    runs, firsts = np.unique(pasted.in_order, return_index=True)
+    is_held = held_by(host.in_order, runs)
+    if not is_held.any():
+        return None
+    gains = np.cumsum(np.append(0, np.where(is_held, 2, -1)))
     end = int(np.argmax(gains - np.minimum.accumulate(gains)))
-    first_match = end - int(np.argmin(gains[end::-1]))
-    return host.line_of(max(first_match - LITERAL_RUN + 1, 0))
+    start = int(np.argmin(gains[:end]))
+    matches = start + np.flatnonzero(is_held[start : (start + end) // 2 + 1])
+    earliest = matches[np.argmin(firsts[runs.searchsorted(host.in_order[matches])])]
+    return host.line_of(max(earliest - LITERAL_RUN + 1, 0))
 
 
 def _language(snapshot: Snapshot, row: int) -> str:

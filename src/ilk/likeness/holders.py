@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilk.arrays import Array, Ragged, offsets_of
+from ilk.arrays import Array, Ragged
+from ilk.families.chains import changes
 from ilk.store.arrayfile import ArrayFile
 from ilk.store.derived import derived_for_segment
 from ilk.store.segment import Segment
@@ -41,19 +42,20 @@ def holders_of(snapshot: Snapshot, fingerprints: Array, allowed: Array) -> Holde
     for segment, start in zip(snapshot.segments, snapshot.starts.tolist(), strict=False):
         wanted = allowed[start : start + segment.entry.items]
         if len(segment.file[SKETCH]) and wanted.any():
-            table = derived_for_segment(snapshot, segment, "holders", partial(_invert, segment))
+            table = derived_for_segment(snapshot, segment, "fingerprints", partial(_invert, segment))
             found = _look_up(table, fingerprints, sampled, wanted)
             parts.append(found._replace(rows=found.rows + start))
     return Holders(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _look_up(table: ArrayFile, fingerprints: Array, sampled: Array, wanted: Array) -> Holders:
-    starts = table["fingerprints"].searchsorted(fingerprints)
-    lengths = table["fingerprints"].searchsorted(fingerprints, "right") - starts
-    offsets = offsets_of(lengths)
-    items = table["items"][np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])]
-    shared = np.bincount(items, minlength=len(wanted))
-    shared_samples = np.bincount(items[np.repeat(sampled, lengths)], minlength=len(wanted))
+    known = table["fingerprints"]
+    places = known.searchsorted(fingerprints).clip(max=len(known) - 1)
+    is_known = known[places] == fingerprints
+    items = table.ragged("items").take(places[is_known])
+    samples = items.values[np.repeat(sampled[is_known], items.lengths)]
+    shared = np.bincount(items.values, minlength=len(wanted))
+    shared_samples = np.bincount(samples, minlength=len(wanted))
     found = np.flatnonzero(wanted & (shared > 0))
     return Holders(found, shared[found], shared_samples[found], table["samples"][found])
 
@@ -63,11 +65,12 @@ def _invert(segment: Segment) -> ArrayFile:
     values = np.concatenate([column.values for column in stored])
     owners = np.concatenate([column.owners for column in stored])
     keys = np.sort(values.astype(np.int64) << 16 | owners)
+    firsts = np.flatnonzero(changes(keys >> 16))
     samples = np.bincount(owners[is_sample(values)], minlength=segment.entry.items)
     return ArrayFile.of(
         {
-            "fingerprints": (keys >> 16).astype(np.uint32),
-            "items": keys.astype(np.uint16),
+            "fingerprints": (keys[firsts] >> 16).astype(np.uint32),
+            "items": Ragged(keys.astype(np.uint16), np.append(firsts, len(keys))),
             "samples": samples.astype(np.uint32),
         }
     )

@@ -9,7 +9,7 @@ from ilk.arrays import Array
 from ilk.families.scores import COPY
 from ilk.items import Hit
 from ilk.likeness.copies import Found, Probe, find_copies
-from ilk.store.filters import Filters, select
+from ilk.store.filters import Filters, mark_predicted, select
 from ilk.store.lookup import items_at, labels_at, ranked, rounded
 from ilk.store.snapshot import Snapshot
 
@@ -31,7 +31,7 @@ def similar_to_row(snapshot: Snapshot, row: int, filters: Filters, count: int) -
         found = [find_copies(snapshot, probe, allowed, wanted)] if len(probe.fingerprints) else []
         if kind != "code" or _leaves_out_code(filters):
             found.append(_by_meaning(snapshot, row, allowed, wanted))
-    return _best_hits(snapshot, found, [row], count)
+    return mark_predicted(snapshot, _best_hits(snapshot, found, [row], count), filters)
 
 
 def similar_to_text(
@@ -50,7 +50,7 @@ def similar_to_text(
     ]
     if not (language or _has_copy_in_code(snapshot, found)) or _leaves_out_code(filters):
         found = [found[0], _by_meaning(snapshot, text, allowed, wanted)]
-    return _best_hits(snapshot, found, left_out, count)
+    return mark_predicted(snapshot, _best_hits(snapshot, found, left_out, count), filters)
 
 
 def _leaves_out_code(filters: Filters) -> bool:

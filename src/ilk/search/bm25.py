@@ -59,9 +59,9 @@ class Matches:
         weights = (weights * self.idf).astype(np.float32)
         order = np.argsort(-weights, kind="stable")
         order = order[self.item_counts[order] > 0]
-        bonuses, counts = _tables(weighting)
-        bounds = np.append(np.cumsum(weights[order][::-1])[::-1], 0) * (1 + bonuses[-1])
-        terms = (weights[order], bounds, bonuses, counts)
+        table = _table(weighting)
+        bounds = np.append(np.cumsum(weights[order][::-1])[::-1], 0) * (1 + table[-1, 0])
+        terms = (weights[order], bounds, table)
         starts, stops = (np.ascontiguousarray(a[:, order]) for a in (self.starts, self.stops))
         norms, firsts = _norms(self.snapshot, weighting), self.snapshot.starts.tolist()
         score = score_segment if self._compiled else score_segment.plain
@@ -132,7 +132,7 @@ class _Top:
 
 
 @cache
-def _tables(weighting: Weighting) -> tuple[Array, Array]:
+def _table(weighting: Weighting) -> Array:
     """The bonus and the weighted count of every packed code."""
     codes = np.arange(1 << 16)
     bonuses, counts = np.zeros((2, len(codes)), np.float32)
@@ -140,7 +140,7 @@ def _tables(weighting: Weighting) -> tuple[Array, Array]:
         count = field_count(codes, field)
         bonuses += weighting.bonuses[field] * (count > 0)
         counts += weighting.counts[field] * count
-    return bonuses, counts
+    return np.stack([bonuses, counts], axis=1)
 
 
 def relative_lengths(snapshot: Snapshot, weights: tuple[float, ...]) -> Array:

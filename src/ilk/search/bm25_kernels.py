@@ -1,12 +1,15 @@
-"""Scoring one segment. These are array expressions, so they are quick uncompiled too."""
+"""Scoring one segment. The kernels are quick uncompiled too: their steps are array expressions."""
+
+from typing import Any
 
 import numpy as np
 
 from ilk.arrays import Array
-from ilk.compiled import array_step, kernel
+from ilk.compiled import compiled_as, kernel, step
 
-# A binary search costs about as much as scoring this many postings.
+# A search for one item costs about as much as scoring this many postings.
 _SEARCH_COST = 12
+_SAMPLE = 64
 
 
 @kernel
@@ -15,13 +18,6 @@ def find_postings(known: Array, offsets: Array, hashes: Array, starts: Array, st
     places = np.searchsorted(known, hashes)
     starts[:] = offsets[places]
     stops[:] = offsets[np.searchsorted(known, hashes, "right")]
-
-
-@array_step
-def _gain(codes: Array, norms: Array, bonuses: Array, counts: Array) -> Array:
-    count = counts[codes]
-    gain: Array = bonuses[codes] + count / (count + norms)
-    return gain
 
 
 @kernel
@@ -34,8 +30,7 @@ def score_segment(
     stops: Array,
     weights: Array,
     bounds: Array,
-    bonuses: Array,
-    counts: Array,
+    table: Array,
     floor: float,
 ) -> tuple[Array, Array]:
     """The allowed items that score `floor` or more, and their scores.
@@ -44,21 +39,71 @@ def score_segment(
     those cannot lift an unseen item to the floor, they are only looked up for the items seen.
     """
     scores = np.zeros(len(norms), np.float32)
-    term = 0
-    while term < len(weights) and bounds[term] >= floor:
-        items = postings[starts[term] : stops[term]]
-        held = codes[starts[term] : stops[term]]
-        scores[items] += weights[term] * _gain(held, norms[items], bonuses, counts)
-        term += 1
-    seen = np.flatnonzero((scores > max(floor - bounds[term], 0)) & allowed)
-    while term < len(weights) and len(seen):
-        items = postings[starts[term] : stops[term]]
-        held = codes[starts[term] : stops[term]]
-        if len(seen) * _SEARCH_COST < len(items):
-            places = np.minimum(np.searchsorted(items, seen.astype(np.uint16)), len(items) - 1)
-            places = places[items[places] == seen]
+    seen, pruning = np.zeros(0, np.int64), False
+    for term in range(len(weights) + 1):
+        least = np.float32(max(floor - bounds[term], 0))
+        if pruning:
+            seen = seen[scores[seen] > least]
+        elif term == len(weights) or _is_time_to_prune(scores, least, stops[term] - starts[term]):
+            seen, pruning = np.flatnonzero((scores > least) & allowed), True
+        if term == len(weights) or (pruning and not len(seen)):
+            break
+        items, held = postings[starts[term] : stops[term]], codes[starts[term] : stops[term]]
+        if pruning and len(seen) * _SEARCH_COST < len(items):
+            places = _places_of(seen, items, len(norms))
             items, held = items[places], held[places]
-        scores[items] += weights[term] * _gain(held, norms[items], bonuses, counts)
-        term += 1
-        seen = seen[scores[seen] > floor - bounds[term]]
+        _add(scores, items, held, weights[term], norms, table)
     return seen, scores[seen]
+
+
+@step
+def _gain(code: Any, norm: Any, table: Array) -> Any:
+    count = table[code, 1]
+    return table[code, 0] + count / (count + norm)
+
+
+def _add_each(
+    scores: Array, items: Array, codes: Array, weight: float, norms: Array, table: Array
+) -> None:
+    for place in range(len(items)):
+        scores[items[place]] += weight * _gain(codes[place], norms[items[place]], table)
+
+
+@compiled_as(_add_each)
+def _add(
+    scores: Array, items: Array, codes: Array, weight: float, norms: Array, table: Array
+) -> None:
+    scores[items] += weight * _gain(codes, norms[items], table)
+
+
+def _walk_to_places(wanted: Array, items: Array, size: int) -> Array:
+    """Items are spread about evenly, so a guess lands within a cache line or two."""
+    places, found = np.empty(len(wanted), np.int64), 0
+    place, density, last = 0, len(items) / size, len(items) - 1
+    for item in wanted:
+        for _ in range(3):
+            place = min(max(place + int((item - items[place]) * density), 0), last)
+        while place > 0 and items[place] > item:
+            place -= 1
+        while place < last and items[place] < item:
+            place += 1
+        places[found] = place
+        found += items[place] == item
+    return places[:found]
+
+
+@compiled_as(_walk_to_places)
+def _places_of(wanted: Array, items: Array, size: int) -> Array:
+    """Where those of the wanted items that are among `items` stand. Both ascend."""
+    places = np.minimum(items.searchsorted(wanted.astype(np.uint16)), len(items) - 1)
+    found: Array = places[items[places] == wanted]
+    return found
+
+
+@step
+def _is_time_to_prune(scores: Array, least: float, postings: int) -> bool:
+    """Told from a sample: listing the items seen pays only once they are few."""
+    above = 0
+    for item in range(0, len(scores), len(scores) // _SAMPLE + 1):
+        above += scores[item] > least
+    return least > 0 and above * len(scores) * _SEARCH_COST <= postings * _SAMPLE

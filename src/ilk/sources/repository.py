@@ -12,7 +12,7 @@ from ilk.sources.listing import File
 from ilk.sources.screening import NOT_PROGRAMS
 from ilk.text.languages import language_of_file
 
-_README = re.compile(r"(\.github/|docs?/)?readme(\.(?:md|markdown|rst|txt|adoc))?", re.IGNORECASE)
+README = re.compile(r"(\.github/|docs?/)?readme(\.(?:md|markdown|rst|txt|adoc))?", re.IGNORECASE)
 # A README says what the project is at its start; installation and licence come later.
 _README_CHARACTERS = 4000
 _NAMES = 500
@@ -29,7 +29,7 @@ class Repository(Struct):
 
     @classmethod
     def of(cls, root: str, title: str, url: str, files: list[File], stamp: int) -> "Repository":
-        readmes = [file for file in files if _README.fullmatch(file.path)]
+        readmes = [file for file in files if README.fullmatch(file.path)]
         return cls(title, url, Files(root, "", readmes[:1]), _names(files), stamp)
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypedDict
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from ilk.arrays import Array
 from ilk.errors import NotFoundError, UsageError
 from ilk.items import KINDS
-from ilk.store.snapshot import Snapshot
+from ilk.store.lookup import ItemT, find, predicted_tags_at, untagged
+from ilk.store.snapshot import LabelSets, Snapshot
 from ilk.text.languages import canonical_language
 
 Names = str | Iterable[str] | None
@@ -69,10 +71,29 @@ def require_origin(snapshot: Snapshot, origin: str) -> None:
 
 
 def tagged(snapshot: Snapshot, tag: str) -> Array:
-    """A mask of the rows that their source gave this tag, in any letter case."""
-    sets, names = snapshot.label_sets("tags")
+    """A mask of the rows that have this tag, in any letter case, given or predicted."""
+    mask = _holding(snapshot.label_sets("tags"), tag)
+    rows = untagged(snapshot)
+    if len(rows) and snapshot.predict_tags and (mask & snapshot.live).any():
+        predicted = snapshot.memo("predicted tags", partial(snapshot.predict_tags, snapshot, rows))
+        mask[rows] = _holding(predicted, tag)
+    return mask
+
+
+def mark_predicted(snapshot: Snapshot, items: list[ItemT], filters: Filters) -> list[ItemT]:
+    """Fill in `predicted_tags` where they are what let an item through the filters."""
+    if filters.tags:
+        guessed = [item for item in items if not item.tags]
+        rows = [find(snapshot, item.id) for item in guessed]
+        for item, tags in zip(guessed, predicted_tags_at(snapshot, rows), strict=True):
+            item.predicted_tags = tags
+    return items
+
+
+def _holding(label_sets: LabelSets, tag: str) -> Array:
+    sets, names = label_sets
     wanted = np.array([name.casefold() == tag.casefold() for name in names], np.bool_)
-    mask = np.zeros(snapshot.size, np.bool_)
+    mask = np.zeros(len(sets.offsets) - 1, np.bool_)
     mask[sets.offsets.searchsorted(np.flatnonzero(wanted[sets.values]), "right") - 1] = True
     return mask
 

@@ -49,6 +49,19 @@ def label_sets_at(snapshot: Snapshot, name: str, rows: Rows) -> list[tuple[str, 
     return found
 
 
+def untagged(snapshot: Snapshot) -> Array:
+    """The live rows that their sources gave no tag."""
+    sets = snapshot.label_sets("tags").numbers
+    return snapshot.memo("untagged", lambda: np.flatnonzero(snapshot.live & (sets.lengths == 0)))
+
+
+def predicted_tags_at(snapshot: Snapshot, rows: Rows) -> list[tuple[str, ...]]:
+    if not (len(rows) and snapshot.predict_tags and snapshot.label_sets("tags").names):
+        return [()] * len(rows)
+    sets, names = snapshot.predict_tags(snapshot, np.asarray(rows, np.int64))
+    return [tuple([names[tag] for tag in sets.row(place).tolist()]) for place in range(len(rows))]
+
+
 def ids_of(snapshot: Snapshot, rows: Rows) -> list[str]:
     origins, keys = labels_at(snapshot, "origin", rows), snapshot.strings("key", rows)
     return [f"{origin}:{key}" for origin, key in zip(origins, keys, strict=True)]
@@ -95,6 +108,8 @@ def full_item(snapshot: Snapshot, row: int) -> FullItem:
     content = snapshot.content(row)
     names = ("text", "apis", "posts", "sections", "figures")
     (item,) = items_at(snapshot, [row], FullItem, **{n: [getattr(content, n)] for n in names})
+    if not item.tags:
+        (item.predicted_tags,) = predicted_tags_at(snapshot, [row])
     if content.posts:
         from ilk.text.html import post_text
 

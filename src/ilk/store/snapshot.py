@@ -48,6 +48,8 @@ class Snapshot:
         self._notes = {name: ArrayFile.open(folder / NOTES / name) for name in noted}
         self.starts = offsets_of(entry.items for entry in manifest.segments)
         self.size = int(self.starts[-1])
+        # The store knows no model: whoever opens a snapshot may lend it one.
+        self.predict_tags: Callable[[Snapshot, Array], LabelSets] | None = None
         self._memo: dict[Hashable, Any] = {}
 
     @classmethod

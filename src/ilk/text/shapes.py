@@ -181,7 +181,7 @@ def _look_up(data: Array, start: int, stop: int, words: Array) -> int:
     while half:
         slot += half * (words[0, slot + half] <= key)
         half //= 2
-    return words[1, slot] if words[0, slot] == key else _NAME  # type: ignore[no-any-return]
+    return words[1, slot] if words[0, slot] == key else _NAME
 
 
 @step

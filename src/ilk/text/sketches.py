@@ -22,8 +22,8 @@ SLOTS = LITERAL_SLOTS + BLIND_SLOTS
 LITERAL, BLIND = slice(0, LITERAL_SLOTS), slice(LITERAL_SLOTS, SLOTS)
 EMPTY = 0xFFFFFFFF
 # Every literal fingerprint below this is kept too, so that a large text still shows one in
-# sixteen of the runs of a small one that was pasted into it.
-PASSAGE_LIMIT = 1 << 28
+# eight of the runs of a small one that was pasted into it.
+PASSAGE_LIMIT = 1 << 29
 # A run's hash shifts by 60 / length bits a token, so older tokens fall out by themselves.
 # Blind tokens say less, so their runs are longer.
 LITERAL_RUN, BLIND_RUN = 5, 10

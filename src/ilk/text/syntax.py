@@ -115,6 +115,14 @@ class Syntax:
                 edges.append(Call(around[-1].qualified_name if around else "", callee))
         return list(dict.fromkeys(edges))
 
+    @cached_property
+    def remarks(self) -> list[tuple[int, int]]:
+        """The (start, end) bytes of each comment and docstring, in the order of the text."""
+        nodes = [self._docstring_node(self.root)]
+        for captures in self._definition_matches:
+            nodes += [*captures.get("comment", ()), *map(self._docstring_node, captures.get("body", ()))]
+        return sorted(node.byte_range for node in nodes if node)
+
     def text_of(self, definition: Definition) -> str:
         return self._between(definition.start, definition.end)
 
@@ -172,13 +180,16 @@ class Syntax:
         return " ".join(self._between(node.start_byte, end).split()).rstrip(":; ")
 
     def _docstring(self, body: Node | None) -> str:
-        if body is None or self._grammar is not GRAMMARS["python"] or not body.named_child_count:
+        if not (string := self._docstring_node(body)):
             return ""
-        statement = body.named_child(0)
-        if statement.type != "expression_statement" or statement.child(0).type != "string":
-            return ""
-        parts = statement.child(0).children
-        return cleandoc(self._between(parts[0].end_byte, parts[-1].start_byte))
+        return cleandoc(self._between(string.children[0].end_byte, string.children[-1].start_byte))
+
+    def _docstring_node(self, body: Node | None) -> Node | None:
+        if body is None or self._grammar is not GRAMMARS["python"]:
+            return None
+        statement = next((child for child in body.named_children if not child.is_extra), None)
+        first = statement.child(0) if statement and statement.type == "expression_statement" else None
+        return first if first and first.type == "string" else None
 
     def _leading_comment(self, node: Node) -> str:
         comments = [self._text(found) for found in self._comments_above(node.start_point[0])]

@@ -14,7 +14,7 @@ from ilk.text.regions import STRING, SYNTAX, next_region
 MASK = (1 << 60) - 1
 _ODD = 0x9E3779B97F4A7C1
 _SKIP, _MARK, _DIGIT, _LETTER = range(4)
-_NEWLINE, _SPACE, _SEMICOLON, _EQUALS, _QUOTE, _APOSTROPHE = b"\n ;=\"'"
+_NEWLINE, _SPACE, _SEMICOLON, _EQUALS, _DOT, _QUOTE, _APOSTROPHE = b"\n ;=.\"'"
 _OPENERS, _CLOSERS, _JOINTS = tuple(b"({"), tuple(b")}"), tuple(b"./")
 _PLAIN, _KEYWORD, _IMPORT, _REQUIRE, _PREFIX = range(5)
 # Marks are their own byte. Blind names are NAME_TOKEN plus their shape.
@@ -24,7 +24,7 @@ STRING_TOKEN, NAME_TOKEN = 300, 301
 NAME_REACH = 8
 _RECENT_SLOTS = 1 << 10
 _ROLE_SLOTS = 1 << 12
-# `local x = require ...` and `const {a, b} = require ...` start no further back than this.
+# `local x = Lua.import ...` and `const {a, b} = require ...` start no further back than this.
 _REQUIRE_REACH = 8
 _ROLES = {
     _KEYWORD: "and as async await begin bool boolean break case catch char class const continue "
@@ -33,8 +33,8 @@ _ROLES = {
     "int interface is lambda let local long loop match mut new nil None not null or pass private "
     "protected pub public raise repeat rescue return self static struct super switch then this "
     "throw throws true True try typeof unless until var void when while with yield",
-    _IMPORT: "import from include using use package require_once require_relative",
-    _REQUIRE: "require",
+    _IMPORT: "from include using use package require_once require_relative",
+    _REQUIRE: "import require loadData",
     _PREFIX: "b f r u br fr rb rf ur L",
 }
 KEYWORDS = " ".join(_ROLES[role] for role in (_KEYWORD, _IMPORT, _REQUIRE))
@@ -189,8 +189,9 @@ def _imports(
 ) -> bool:
     """Whether the word that ends at `at` makes its statement an import."""
     before = count - line_start
-    if role == _REQUIRE and 0 < before <= _REQUIRE_REACH:
-        return literal[count - 1] == _EQUALS  # type: ignore[no-any-return]
+    if role == _REQUIRE and 1 < before <= _REQUIRE_REACH:
+        is_member = before > 3 and literal[count - 1] == _DOT
+        return literal[count - 1 - 2 * is_member] == _EQUALS  # type: ignore[no-any-return]
     opens_line = before == 0 or (before == 1 and literal[count - 1] == ord("#"))
     return opens_line and at + 1 < end and data[at] == _SPACE and data[at + 1] != _EQUALS
 

@@ -4,9 +4,10 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from ilk.arrays import Array
 from ilk.errors import UsageError
 from ilk.store.manifest import MANIFEST
-from ilk.store.snapshot import Snapshot
+from ilk.store.snapshot import LabelSets, Snapshot
 
 StrPath = str | os.PathLike[str]
 
@@ -30,12 +31,19 @@ class Base:
         opened = self._opened
         if opened is None or opened[0] != seen:
             opened = self._opened = seen, Snapshot.open(self.path, may_cache=not self.read_only)
+        opened[1].predict_tags = _predict_tags
         return opened[1]
 
     def _writable_path(self) -> Path:
         if self.read_only:
             raise UsageError(f"{self.path} was opened read-only. Open it without read_only.")
         return self.path
+
+
+def _predict_tags(snapshot: Snapshot, rows: Array) -> LabelSets:
+    from ilk.words.tagging import predicted_tags
+
+    return predicted_tags(snapshot, rows)
 
 
 def check_count(n: int, name: str = "n") -> None:

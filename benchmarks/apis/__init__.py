@@ -1,0 +1,1 @@
+"""Measuring `ilk api`, and training the weights that it ships with."""

@@ -1,0 +1,62 @@
+"""Topical's input: a repository as an ordered sequence of scripts, each three encoded views."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from ilk import progress
+from ilk.arrays import Array
+from ilk.text.encoder import DEFAULT_ENCODER, Encoder
+from ilk.topics.manifests import description_in, packages_in
+from ilk.topics.profiles import Profile
+from ilk.topics.scripts import Script
+
+SCRIPT_VIEWS = ("code", "notes", "imports")
+
+
+class Encoding(Struct, frozen=True):
+    """Topical reads 15 scripts. Time grows with scripts times tokens."""
+
+    encoder: str = DEFAULT_ENCODER
+    scripts: int = 15
+    tokens: int = 128
+
+
+def encode_profiles(profiles: Sequence[Profile], encoding: Encoding, encoder: Encoder) -> Array:
+    """(repositories, 1 + scripts, views, dimensions), zero where there is no script or no text.
+
+    Step 0 is the repository's own account of itself: README, description, and dependencies.
+    """
+    shape = (len(profiles), 1 + encoding.scripts, len(SCRIPT_VIEWS), encoder.dimensions)
+    sequences = np.zeros(shape, np.float32)
+    with progress.task("Encoding scripts", len(profiles)) as advance:
+        for sequence, profile in zip(sequences, profiles, strict=True):
+            steps = [_preface(profile), *map(_views, in_order(profile.scripts[: encoding.scripts]))]
+            texts = [" ".join(text.split()) for step in steps for text in step]
+            written = [place for place, text in enumerate(texts) if text]
+            vectors = encoder.encode([texts[place] for place in written], encoding.tokens)
+            sequence.reshape(-1, encoder.dimensions)[written] = vectors
+            advance(1)
+    return sequences
+
+
+def in_order(scripts: list[Script]) -> list[Script]:
+    """As Topical orders them: `__init__.py` first, `main.py` last, the rest by path."""
+
+    def place(script: Script) -> tuple[int, str]:
+        stem = script.path.rpartition("/")[2].rpartition(".")[0]
+        return {"__init__": -1, "main": 1, "__main__": 1}.get(stem, 0), script.path
+
+    return sorted(scripts, key=place)
+
+
+def _preface(profile: Profile) -> tuple[str, str, str]:
+    manifests = profile.manifests.values()
+    packages = dict.fromkeys(name for text in manifests for name in packages_in(text))
+    return profile.readme, " ".join(map(description_in, manifests)), " ".join(packages)
+
+
+def _views(script: Script) -> tuple[str, str, str]:
+    edges = (f"{caller} {callee}," for caller, callee in script.calls)
+    return script.code, script.notes, " ".join([*script.imports, *edges])

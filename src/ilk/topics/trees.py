@@ -1,0 +1,59 @@
+"""A repository's files, wherever they are: in a folder, in a commit, or in the index."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ilk.errors import SourceError
+from ilk.sources.addresses import printable
+from ilk.sources.base import SourceOptions
+from ilk.sources.disk import read_bytes
+from ilk.sources.files import content_or_reason
+from ilk.sources.listing import Listing
+from ilk.sources.screening import MAX_FILE_BYTES, reason_by_name
+
+if TYPE_CHECKING:
+    from ilk.sources.git import Checkout
+
+
+class Tree(NamedTuple):
+    """`read` gives a path's text as the index would hold it, or "" if it would hold none."""
+
+    name: str
+    paths: list[str]
+    read: Callable[[str], str]
+
+
+def folder_tree(folder: Path) -> Tree:
+    if folder.exists() and not folder.is_dir():
+        raise SourceError(f"{printable(str(folder))} is a file. Name the repository's folder.")
+    folder = folder.resolve()
+    root = str(folder).rstrip(os.sep) + os.sep
+    on_disk = {printable(file.path): file.path for file in Listing(root, SourceOptions()).files}
+
+    def read(path: str) -> str:
+        try:
+            return _text(path, read_bytes(root + on_disk[path], MAX_FILE_BYTES))
+        except OSError:
+            return ""
+
+    return Tree(printable(folder.name), list(on_disk), read)
+
+
+def commit_tree(checkout: "Checkout", revision: str) -> Tree:
+    blobs = checkout.files_at(revision)
+    paths = [path for path in blobs if not reason_by_name(path.rpartition("/")[2])]
+
+    def read(path: str) -> str:
+        try:
+            return _text(path, checkout.read(blobs[path]))
+        except SourceError:  # a partial clone lacks some files
+            return ""
+
+    return Tree(printable(checkout.folder.name), paths, read)
+
+
+def _text(path: str, data: bytes) -> str:
+    content = content_or_reason(path, data) if len(data) <= MAX_FILE_BYTES else ""
+    return "" if isinstance(content, str) else content.text

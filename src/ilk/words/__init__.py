@@ -1,0 +1,1 @@
+"""Help with words: spelling, suggestions and tags."""
