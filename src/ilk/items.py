@@ -93,3 +93,5 @@ class Hit(Item, kw_only=True):
     line: int | None = None
     snippet: str = ""
     highlights: tuple[tuple[int, int], ...] = ()
+    # Where asked for: each feature's share of the score, largest first.
+    explanation: dict[str, float] = {}

@@ -1,0 +1,25 @@
+"""Counting a query's matches by origin, kind, language and tag."""
+
+import numpy as np
+
+from ilk.arrays import Array
+from ilk.search.results import Facet
+from ilk.store.snapshot import Snapshot
+
+_MOST_VALUES = 20
+
+
+def facets_of(snapshot: Snapshot, matching: Array) -> dict[str, list[Facet]]:
+    """`matching` is a mask of rows."""
+    facets = {}
+    for name in ("origin", "kind", "language"):
+        numbers, names = snapshot.labels(name)
+        facets[name] = _commonest(numbers[matching], names)
+    tags, names = snapshot.label_sets("tags")
+    return facets | {"tag": _commonest(tags.values[np.repeat(matching, tags.lengths)], names)}
+
+
+def _commonest(numbers: Array, names: list[str]) -> list[Facet]:
+    counts = np.bincount(numbers, minlength=len(names))
+    best = np.argsort(-counts, kind="stable")[: _MOST_VALUES + 1].tolist()
+    return [Facet(names[n], int(counts[n])) for n in best if names[n] and counts[n]][:_MOST_VALUES]
