@@ -28,12 +28,6 @@ def step(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
-def array_step(function: Callable[P, R]) -> Callable[P, R]:
-    """A step that makes or returns arrays."""
-    _unregistered.append((function, function, True))
-    return function
-
-
 def compiled_as(loop: Callable[P, R]) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Mark an array expression, which Python runs quickly, for kernels to run as this loop."""
 
@@ -75,8 +69,8 @@ def kernel(function: Callable[P, R]) -> Kernel[P, R]:
 def _register(function: Callable[..., Any], source: Callable[..., Any], makes_arrays: bool) -> None:
     from numba.extending import overload
 
-    options = {"forceinline": True, "error_model": "numpy", "_nrt": makes_arrays}
-    overload(function, jit_options=options, strict=False)(lambda *_, **__: source)  # type: ignore[no-untyped-call]
+    options: Any = {"forceinline": True, "error_model": "numpy", "_nrt": makes_arrays}
+    overload(function, jit_options=options, strict=False)(lambda *_, **__: source)
 
 
 class Runner:

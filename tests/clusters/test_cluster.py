@@ -1,4 +1,5 @@
 import csv
+import re
 import sys
 from collections import defaultdict
 
@@ -44,7 +45,7 @@ def test_each_algorithm_finds_every_subject_and_mixes_none(subjects, features, a
 def test_the_default_finds_the_subjects_and_names_them(subjects, modules):
     hits = subjects.cluster()
     assert subjects_in(hits) == SUBJECTS_APART
-    texts = {record["id"]: record["id"] + record["text"] for record in modules}
+    texts = {record["id"]: re.findall(r"\w+", record["text"]) for record in modules}
     for hit in hits:
         terms = hit.cluster_name.split(", ")
         holders = {key.partition("/")[0] for key in texts if any(t in texts[key] for t in terms)}

@@ -83,7 +83,11 @@ def _part(family: Family, name: str) -> object:
 def _print_priority(family: Family) -> None:
     print()
     rows = [
-        [wording.LABELS[name], wording.figure(family, name).rjust(FIGURE_WIDTH), _part(family, name)]
+        [
+            wording.LABELS[name],
+            wording.figure(family, name).rjust(FIGURE_WIDTH),
+            _part(family, name),
+        ]
         for name in family.contributions
     ]
     if rows:

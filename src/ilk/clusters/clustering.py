@@ -31,7 +31,7 @@ class Clustering:
         self.min_samples = method.min_samples or usual
         self._neighbours = neighbours_for(method.min_samples)
         self._graph_key = self.space.key, self._neighbours
-        self._weighted_key = self._graph_key, xxh3_64_hexdigest(corpus.copies)
+        self._weighted_key = self._graph_key, xxh3_64_hexdigest(corpus.copies.data)
 
     def hits(self, count: int) -> list[ClusterHit]:
         """By cluster, with plain noise last; then by score, then by id."""

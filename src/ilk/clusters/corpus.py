@@ -41,7 +41,7 @@ class Corpus:
         )
         self.firsts: Array = self.rows[firsts]
         self.size = len(firsts)
-        self.key = xxh3_64_hexdigest(hashes)
+        self.key = xxh3_64_hexdigest(hashes.data)
         self._scope = xxh3_64_hexdigest(repr((filters, data)).encode())
 
     @cached_property

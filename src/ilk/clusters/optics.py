@@ -90,5 +90,5 @@ def _walk(
                 other, distance = np.int64(targets[edge]), max(float(distances[edge]), cores[node])
                 if distance < reach[other] and not done[other]:
                     reach[other], reached_from[other] = distance, node
-                    heapq.heappush(waiting, (distance, other))
+                    heapq.heappush(waiting, (distance, int(other)))
     return order, reach, reached_from

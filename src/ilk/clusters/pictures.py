@@ -47,7 +47,8 @@ def _map(points: Map, noise: bool) -> Figure:
     places, labels = np.array([points.x, points.y]).T, whole_numbers(np.array(points.cluster))
     shown = np.argsort(labels != NOISE, kind="stable")[0 if noise else (labels == NOISE).sum() :]
     area = float(np.clip(25_000 / len(labels), 0.6, 60))
-    axes.scatter(*places[shown].T, area, _colours(labels[shown]), linewidths=0, rasterized=True)
+    x, y = places[shown].T
+    axes.scatter(x, y, s=area, c=_colours(labels[shown]), linewidths=0, rasterized=True)
     axes.set(xlim=(-0.06, 1.06), ylim=(-0.03, 1.04), aspect="equal")
     axes.set_axis_off()
     figure.draw_without_rendering()

@@ -61,7 +61,7 @@ class Vectors(Space):
 
     def __init__(self, rows: Array) -> None:
         self._rows = np.ascontiguousarray(rows, np.float32)
-        self.size, self.key = len(rows), xxh3_64_hexdigest(self._rows)
+        self.size, self.key = len(rows), xxh3_64_hexdigest(self._rows.data)
 
     def between(self, left: Array, right: Array) -> Array:
         def lengths(left: Array, right: Array) -> Array:

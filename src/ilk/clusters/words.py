@@ -136,7 +136,7 @@ def _ngrams(words: Array) -> Array:
     runs = [_mixed(words + 1)]
     for length in range(1, LONGEST_NGRAM):
         runs.append(_mixed(runs[-1][:-1] + words[length:]))
-    return (np.concatenate(runs) % NGRAM_COLUMNS).astype(np.int32)
+    return np.asarray(np.concatenate(runs) % NGRAM_COLUMNS, np.int32)
 
 
 def _mixed(values: Array) -> Array:

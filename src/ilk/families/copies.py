@@ -89,7 +89,7 @@ class Copies:
     def first_of(self, among: Array) -> Array:
         """Each family's first place in a mask that has one for each."""
         places = np.flatnonzero(among)
-        return places[np.diff(self.family[places], prepend=-1) != 0]
+        return np.extract(np.diff(self.family[places], prepend=-1), places)
 
     def pairs_with(self, labels: Array) -> Array:
         """A number for each distinct pair of a family and a label."""

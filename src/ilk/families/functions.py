@@ -46,7 +46,7 @@ class _Piece(NamedTuple):
 
 def functions_of(snapshot: Snapshot, rows: Array, map: Mapper) -> Sketched:
     identities = _identities(snapshot)[rows]
-    key = xxh3_64_hexdigest(np.unique(identities))
+    key = xxh3_64_hexdigest(np.unique(identities).data)
     parsed = derived(snapshot, _CACHE, lambda: _parse_missing(snapshot, rows, map), key)
     starts, stops = (parsed["owners"].searchsorted(identities, side) for side in ("left", "right"))
     offsets = offsets_of(stops - starts)

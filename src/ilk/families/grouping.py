@@ -60,7 +60,7 @@ class Groups:
     def scores(self, units: Array, references: Array) -> Array:
         """How alike each unit is to its reference, from 0 to 1."""
         ours, theirs = self._nodes[units], self._nodes[references]
-        scores = ((ours == theirs) & (ours != _NO_CODE)).astype(np.float32)
+        scores: Array = ((ours == theirs) & (ours != _NO_CODE)).astype(np.float32)
         apart = np.flatnonzero((ours != theirs) & (np.minimum(ours, theirs) != _NO_CODE))
         scores[apart] = pair_scores(self._sketches, ours[apart], theirs[apart])
         return scores
@@ -100,7 +100,7 @@ def group_copies(
     # Parsing is slow, so functions are read from the selected files only.
     pool = selected if unit == "function" else snapshot.live & present[kinds]
     name = "-".join(["copies", unit, *(kind_names[kind] for kind in np.flatnonzero(present))])
-    key = snapshot.fingerprint + xxh3_64_hexdigest(np.packbits(pool))
+    key = snapshot.fingerprint + xxh3_64_hexdigest(np.packbits(pool).data)
     grown = derived(snapshot, name, partial(_grow, snapshot, np.flatnonzero(pool), unit, map), key)
     chosen = np.flatnonzero(selected[grown["rows"]])
     centres = Tree(grown["parents"], grown["levels"]).cut(threshold)

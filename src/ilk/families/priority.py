@@ -4,7 +4,7 @@ Percentiles are the costly half and do not depend on the weights, so new weights
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -14,6 +14,19 @@ from ilk.families.results import DEFAULT_WEIGHTS
 
 Weights = Mapping[str, float]
 _NUDGE = 1e-9
+
+
+def parse_weights(settings: Iterable[str] | None) -> dict[str, float]:
+    weights = {}
+    for setting in settings or ():
+        name, _, value = setting.partition("=")
+        try:
+            weights[name] = float(value)
+        except ValueError:
+            raise UsageError(
+                f"the weight {setting} is not NAME=NUMBER, as in origins=20."
+            ) from None
+    return weights
 
 
 def checked_weights(changes: Weights | None) -> dict[str, float]:

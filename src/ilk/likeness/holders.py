@@ -42,7 +42,9 @@ def holders_of(snapshot: Snapshot, fingerprints: Array, allowed: Array) -> Holde
     for segment, start in zip(snapshot.segments, snapshot.starts.tolist(), strict=False):
         wanted = allowed[start : start + segment.entry.items]
         if len(segment.file[SKETCH]) and wanted.any():
-            table = derived_for_segment(snapshot, segment, "fingerprints", partial(_invert, segment))
+            table = derived_for_segment(
+                snapshot, segment, "fingerprints", partial(_invert, segment)
+            )
             found = _look_up(table, fingerprints, sampled, wanted)
             parts.append(found._replace(rows=found.rows + start))
     return Holders(*map(np.concatenate, zip(*parts, strict=True)))

@@ -62,7 +62,7 @@ def rows_of_file(snapshot: Snapshot, name: str) -> list[int]:
     """The items that were indexed from this very file."""
     from ilk.sources.addresses import printable, storable
 
-    keys = {}
+    keys: dict[str, str] = {}
     for path in (Path(name).absolute(), Path(name).resolve()):
         keys |= {storable(str(top)): path.relative_to(top).as_posix() for top in path.parents}
         keys[storable(str(path))] = path.name

@@ -101,9 +101,9 @@ def _places_of(wanted: Array, items: Array, size: int) -> Array:
 
 
 @step
-def _is_time_to_prune(scores: Array, least: float, postings: int) -> bool:
+def _is_time_to_prune(scores: Array, least: np.float32, postings: int) -> bool:
     """Told from a sample: listing the items seen pays only once they are few."""
     above = 0
     for item in range(0, len(scores), len(scores) // _SAMPLE + 1):
         above += scores[item] > least
-    return least > 0 and above * len(scores) * _SEARCH_COST <= postings * _SAMPLE
+    return bool(least > 0) and above * len(scores) * _SEARCH_COST <= postings * _SAMPLE

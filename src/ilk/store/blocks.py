@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import zstandard
@@ -39,17 +40,11 @@ def block_columns(
 
 def _trained(values: Sequence[bytes], size: int) -> bytes:
     if size >= _SAMPLE_BYTES:
-        sample = [*values[:: size // _SAMPLE_BYTES]]
+        sample: list[Any] = [*values[:: size // _SAMPLE_BYTES]]
         # Zstandard refuses a sample of only a few long values.
         with suppress(zstandard.ZstdError):
             return zstandard.train_dictionary(
-                _DICTIONARY_BYTES,
-                sample,
-                k=200,
-                d=8,
-                f=17,
-                accel=4,
-                steps=1,  # type: ignore[arg-type]
+                _DICTIONARY_BYTES, sample, k=200, d=8, f=17, accel=4, steps=1
             ).as_bytes()
     return b""
 
@@ -75,6 +70,6 @@ class Blocks:
         if latest[0] != block:
             # A decompressor is cheap to make, and threads cannot share one.
             unpack = zstandard.ZstdDecompressor(self._dictionary).decompress
-            latest = self._latest = block, unpack(self._blocks.row(block))
+            latest = self._latest = block, unpack(self._blocks.row(block).data)
         base = int(self._starts[self._firsts[block]])
         return latest[1][start - base : stop - base]

@@ -27,7 +27,7 @@ def item_counts(snapshot: Snapshot, hashes: Array) -> Array:
 def live_counts(segment: Segment, terms: Array) -> Array:
     postings = segment.file.ragged("postings")
     if segment.is_whole:
-        return (postings.offsets[terms + 1] - postings.offsets[terms]).astype(np.int64)
+        return np.asarray(postings.offsets[terms + 1] - postings.offsets[terms], np.int64)
     taken = postings.take(terms)
     return np.bincount(taken.owners[segment.live[taken.values]], minlength=len(terms))
 

@@ -41,7 +41,7 @@ def is_worth_compiling(size: int) -> bool:
 
 def run_lexer(function: Any, arrays: tuple[Array, ...], tokens: Tokens, compiled: bool) -> Any:
     """Call a kernel on `arrays`, of which the first is text, then the tables and `tokens`."""
-    data, *rest = (*arrays, TABLES.syntax.ravel(), TABLES.classes, TABLES.roles)
+    data, rest = arrays[0], [*arrays[1:], TABLES.syntax.ravel(), TABLES.classes, TABLES.roles]
     if compiled:
         data = data.view()
         data.flags.writeable = False  # or Numba would compile one version for each

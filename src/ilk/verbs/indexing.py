@@ -40,6 +40,7 @@ class Indexing(Base):
         """
         from ilk.sources.addresses import without_credentials
         from ilk.store import writer
+        from ilk.store.refreshing import Request
         from ilk.store.workers import Workers
 
         locations = [location for given in sources for location in _strings(given)]
@@ -53,7 +54,7 @@ class Indexing(Base):
             raise UsageError("--each names origins after their folders. Leave out --name.")
         if not locations and options != SourceOptions():
             raise UsageError("those options apply to a source. Name the source too.")
-        requests = [writer.Request(location, options) for location in locations] or None
+        requests = [Request(location, options) for location in locations] or None
         with Workers(workers, cluster) as pool:
             summary = writer.refresh(self._writable_path(), requests, pool, _prepare)
         if summary.failed:

@@ -73,7 +73,7 @@ class Likeness(Base):
 
         snapshot: Snapshot | None = None
         sides: list[Subject] = []
-        for name in map(os.fspath, (a, b)):
+        for name in (os.fspath(a), os.fspath(b)):
             if files and is_file(name):
                 sides.append(file_subject(name))
             else:

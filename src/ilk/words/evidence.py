@@ -38,7 +38,8 @@ def company(snapshot: Snapshot, forms: Sequence[str], around: Sequence[str]) -> 
         expected = np.array([len(rows) for rows in own]) * len(others) / snapshot.live_count
         scores += np.log((met + _CHANCE_MEETINGS) / (expected + _CHANCE_MEETINGS))
     # The words around are not independent witnesses.
-    return scores / max(len(around), 1) ** 0.25
+    scores /= max(len(around), 1) ** 0.25
+    return scores
 
 
 def as_written(snapshot: Snapshot, forms: Sequence[str]) -> list[str]:

@@ -64,6 +64,12 @@ def features_of(texts: Sequence[Text]) -> Ragged:
     return Ragged((keys & (1 << FEATURE_BITS) - 1).astype(np.int32), offsets)
 
 
+def word_counts(features: Ragged) -> Array:
+    """How many of each text's features are single words."""
+    is_word = np.isin(features.values >> HASH_BITS, (WORDS, BODY))
+    return np.bincount(features.owners[is_word], minlength=len(features.offsets) - 1)
+
+
 def name_features(names: Sequence[str]) -> Ragged:
     """What shows that a title names each tag: its pairs of words, or its only word."""
     found = features_of([Text(name, "") for name in names])
@@ -100,5 +106,6 @@ def _runs(rows: Ragged, length: int, group: int) -> Array:
     for step in range(length):
         hashes = ((hashes ^ hashes >> 32) + rows.values[step : step + count]) * _MIXER
     features = (hashes >> 64 - HASH_BITS).astype(np.int64) | group << HASH_BITS
-    keys: Array = owners[:count] << FEATURE_BITS | features
-    return keys[owners[:count] == owners[length - 1 :]]
+    return np.extract(
+        owners[:count] == owners[length - 1 :], owners[:count] << FEATURE_BITS | features
+    )

@@ -1,4 +1,4 @@
-"""The compiled loop that trains a tagger. A feature has weights for only a few tags: its row of `links`."""
+"""The loop that trains a tagger. A feature has weights only for the tags in its row of `links`."""
 
 import numpy as np
 

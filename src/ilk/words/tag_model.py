@@ -7,7 +7,7 @@ import numpy as np
 from ilk.arrays import Array, Ragged, offsets_of
 from ilk.store.arrayfile import ArrayFile
 from ilk.text.lexicon import places_of, text_vectors
-from ilk.words.tag_features import Text, features_of, weighted
+from ilk.words.tag_features import Text, features_of, weighted, word_counts
 
 
 class Tagger:
@@ -20,6 +20,10 @@ class Tagger:
 
     def scores(self, texts: Sequence[Text]) -> Array:
         """The (texts, tags) logarithms of relative chances."""
+        return self.judge(texts)[0]
+
+    def judge(self, texts: Sequence[Text]) -> tuple[Array, Array]:
+        """The scores, and the share of each text's words that the examples had."""
         file, features = self._file, features_of(texts)
         known, places = among_known(features, file["features"])
         is_plain_bayes = "importances" not in file
@@ -34,7 +38,7 @@ class Tagger:
             named, places = among_known(features, file["name_features"])
             scores += self._summed("name_links", named, places, np.ones(len(places)))
             scores += text_vectors([text.gist for text in texts]) @ file["meanings"]
-        return scores
+        return scores, word_counts(known) / np.maximum(word_counts(features), 1)
 
     def _summed(self, name: str, features: Ragged, places: Array, values: Array) -> Array:
         links = self._file.ragged(name)

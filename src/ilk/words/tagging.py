@@ -28,6 +28,8 @@ _MOST_EXAMPLES = 30_000
 _MOST_TAGS = 4096
 # An item has about two tags, so each true one can expect a good part of half the score.
 _LEAST_SHARE = 0.2
+# A text with fewer known words than this is about something else than any example.
+_LEAST_FAMILIAR = 1 / 3
 # Up to this many items are predicted on the spot; more, a segment at a time, and kept.
 _BATCH = 256
 
@@ -136,8 +138,10 @@ def _predicted_for_segment(snapshot: Snapshot, tagger: Tagger, segment: Segment)
 
 
 def _predicted(snapshot: Snapshot, tagger: Tagger, rows: Array) -> Ragged:
-    shares = softmax(tagger.scores(texts_at(snapshot, rows)))
-    # With few tags, a fifth of the score is no better than a blind guess.
-    owners, tags = np.nonzero(shares >= max(_LEAST_SHARE, min(1.5 / shares.shape[1], 0.9)))
+    scores, familiar = tagger.judge(texts_at(snapshot, rows))
+    shares = softmax(scores) * (familiar >= _LEAST_FAMILIAR)[:, None]
+    # With few tags, or one that most items have, a fifth of the score is a blind guess.
+    blind = softmax(tagger.scores([Text("", "")]))
+    owners, tags = np.nonzero(shares > np.maximum(_LEAST_SHARE, np.sqrt(blind)))
     tags = tags[np.lexsort((-shares[owners, tags], owners))]
     return Ragged(tags.astype(np.uint16), offsets_of(np.bincount(owners, minlength=len(rows))))

@@ -41,7 +41,8 @@ export function listenToPointers(plane, open) {
 export function listenToKeys(plane, open) {
   const step = (by) => {
     const some = plane.items.picked ?? plane.items.shown;
-    const next = some.at((some.indexOf(plane.focus) + by) % some.length);
+    const at = some.indexOf(plane.focus);
+    const next = some.at(at < 0 ? Math.min(by, 0) : (at + by) % some.length);
     plane.focusOn(next ?? -1, { reveal: true });
   };
   const actions = {
