@@ -94,6 +94,9 @@ def print_hits(hits: Sequence["Hit"]) -> None:
             typer.echo(f"    predicted tags: {one_line(', '.join(hit.predicted_tags))}")
         if hit.snippet:
             typer.echo("    " + _highlighted(hit).replace("\n", "\n    "))
+        if hit.explanation:
+            shares = (f"{name} {share:+.2f}" for name, share in hit.explanation.items())
+            typer.echo("    " + typer.style("why: " + ", ".join(shares), dim=True))
 
 
 def _highlighted(hit: "Hit") -> str:

@@ -18,6 +18,8 @@ from ilk.text.terms import term_hashes, terms_of
 # An item's neighbours are sought among the best matches for this many of its terms.
 _SOUGHT_TERMS = 12
 _CANDIDATES = 150
+# So few are all compared, whether they share a term or not.
+_FEW = 1000
 # What shared terms, word vectors and concepts count for; and the transformer, beside them all.
 _TERMS, _WORDS, _CONCEPTS = 0.55, 0.35, 0.1
 _ENCODER = 0.5
@@ -34,15 +36,19 @@ def nearest_in_meaning(
     profile, hashes, vector = _subject(snapshot, row_or_text, vectors)
     weights = profile.weights[0, : len(hashes)]
     sought = np.argsort(-weights, kind="stable")[:_SOUGHT_TERMS]
-    matches, count = Matches(snapshot, hashes[sought]), n and max(2 * n, _CANDIDATES)
-    rows, _ = matches.best(weights[sought] + 1e-6, allowed, count)
-    if vectors and vector.any():
-        rows = np.union1d(rows, vectors.nearest(vector, allowed, count // 3 or _CANDIDATES))
+    count = n and max(2 * n, _CANDIDATES)
+    if np.count_nonzero(allowed) <= _FEW:
+        rows = np.flatnonzero(allowed)
+    else:
+        rows, _ = Matches(snapshot, hashes[sought]).best(weights[sought] + 1e-6, allowed, count)
+        if vectors and vector.any():
+            rows = np.union1d(rows, vectors.nearest(vector, allowed, count // 3 or _CANDIDATES)[0])
     scores = np.concatenate([_closeness(profiles_at(snapshot, r), profile) for r in _split(rows)])
     if vectors and vector.any():
         mixed = (1 - _ENCODER) * scores + _ENCODER * (vectors.at("openings", rows) @ vector)
         scores = np.where(vectors.places[rows] >= 0, mixed, scores)
     scores = scores.clip(0, 1).round(5)
+    rows, scores = rows[scores > 0], scores[scores > 0]
     order = ranked(snapshot, rows, scores, n)
     return rows[order], scores[order]
 

@@ -1,8 +1,13 @@
 """The concept space in words: its axes, and the terms that lie near a term."""
 
+import csv
+import io
+from collections.abc import Sequence
+
 import numpy as np
 
 from ilk.arrays import Array, best_first
+from ilk.escaping import for_csv
 from ilk.meaning.results import Concept, RelatedTerm
 from ilk.meaning.space import concept_space
 from ilk.store.snapshot import Snapshot
@@ -39,6 +44,19 @@ def related_terms(snapshot: Snapshot, text: str, count: int) -> list[RelatedTerm
     best = best_first(scores, count)[: count or None]
     best = best[scores[best] > 0]
     return _in_words(snapshot, space.keys[best], scores[best])
+
+
+def as_csv(found: Sequence[Concept | RelatedTerm]) -> str:
+    """A row for each term, after its concept's columns if it has one."""
+    text, of_concepts = io.StringIO(), any(isinstance(each, Concept) for each in found)
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(["concept", "name", "strength"] * of_concepts + ["term", "score", "items"])
+    for each in found:
+        shared, terms = [], [each]
+        if isinstance(each, Concept):
+            shared, terms = [each.number, for_csv(each.name), each.strength], each.terms
+        writer.writerows([*shared, for_csv(t.term), t.score, t.items] for t in terms)
+    return text.getvalue()
 
 
 def _in_words(snapshot: Snapshot, keys: Array, scores: Array) -> list[RelatedTerm]:

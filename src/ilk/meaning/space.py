@@ -14,7 +14,7 @@ from ilk.store.arrayfile import ArrayFile
 from ilk.store.derived import derived, previous
 from ilk.store.gists import MARK_BITS, MARKS, gists_at, mark_weights
 from ilk.store.snapshot import Snapshot
-from ilk.text.lexicon import places_of, unit, weighted_sums
+from ilk.text.lexicon import lexicon, places_of, unit, weighted_sums
 
 CONCEPTS = 96
 # Fitting this many takes a third of a second.
@@ -83,6 +83,8 @@ def _fitted(gists: Array) -> Space:
     common = common[counts[common] >= _LEAST_ITEMS]
     keys, counts = keys[common], counts[common]
     idf = np.log1p((len(gists) + 1) / np.append(counts, 1)).astype(np.float32)
+    # A gist has room for "the" only in a title, so it seems rarer than it is.
+    idf[:-1] *= lexicon().telling(keys)
     places = places_of(keys, gists >> MARK_BITS)
     weights, known = unit(TERM_WEIGHTS[gists & MARKS] * idf[places]), places < len(keys)
     entries = weights[known], places[known], offsets_of(known.sum(axis=1))

@@ -6,6 +6,7 @@ an item that changes simply has none until `embed` runs again.
 
 import logging
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -77,14 +78,20 @@ class Vectors:
             vectors[own] = shard.file[part][places[own] - start]
         return unit(vectors)
 
-    def nearest(self, vector: Array, allowed: Array, count: int) -> Array:
-        """The allowed rows whose openings are closest, with any that tie."""
+    def nearest(self, vector: Array, allowed: Array, count: int) -> tuple[Array, Array]:
+        """The allowed rows whose openings are closest, and their cosines."""
         found = []
-        for shard, start in zip(self.shards, self._starts.tolist(), strict=False):
-            rows = self._rows[start : start + len(shard.keys)]
+        for shard, rows in self.by_shard():
             found.append(rows[shard.nearest(vector, (rows >= 0) & allowed[rows], count)])
         rows = np.concatenate(found).astype(np.int64)
-        return rows[best_first(self.at("openings", rows) @ vector, count)]
+        cosines = self.at("openings", rows) @ vector
+        best = best_first(cosines, count)[: 4 * count]
+        return rows[best], cosines[best]
+
+    def by_shard(self) -> Iterator[tuple[Shard, Array]]:
+        """Each shard, with the row of each of its vectors or -1."""
+        for shard, start in zip(self.shards, self._starts.tolist(), strict=False):
+            yield shard, self._rows[start : start + len(shard.keys)]
 
     @cached_property
     def encoder(self) -> Encoder | None:
@@ -119,8 +126,11 @@ def open_shards(snapshot: Snapshot) -> list[Shard]:
 
 
 def vector_keys(snapshot: Snapshot) -> Array:
-    keys: Array = (snapshot.id_hashes * _ODD + snapshot.column("digest")) * _ODD
-    return keys + snapshot.column("title_hash")
+    def compute() -> Array:
+        keys: Array = (snapshot.id_hashes * _ODD + snapshot.column("digest")) * _ODD
+        return keys + snapshot.column("title_hash")
+
+    return snapshot.memo("vector keys", compute)
 
 
 def quantised(vectors: Array) -> Array:

@@ -3,10 +3,22 @@
 import numpy as np
 
 from ilk.arrays import Array
+from ilk.search.evidence import Evidence
+from ilk.search.reading import Asked
 from ilk.search.results import Facet
 from ilk.store.snapshot import Snapshot
 
 _MOST_VALUES = 20
+
+
+def matching_rows(asked: Asked, found: list[Evidence]) -> Array:
+    """A mask of the matches. Past the shortlists, no item is read to check a phrase."""
+    matching = np.zeros(asked.snapshot.size, np.bool_)
+    if any(evidence.is_cut for evidence in found):
+        matching = asked.allowed & (asked.terms.matches.holders() > 0)
+    for evidence in found:
+        matching[evidence.rows] = True
+    return matching
 
 
 def facets_of(snapshot: Snapshot, matching: Array) -> dict[str, list[Facet]]:

@@ -1,7 +1,7 @@
 """Reading a query: words, "quoted phrases" and -exclusions. Any string is a valid query."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -33,6 +33,8 @@ class Query:
     """`terms` are distinct and in order; `forms` and `weights` are in step with them."""
 
     text: str
+    # The text without its quotes and exclusions.
+    wanted: str
     terms: tuple[str, ...]
     forms: tuple[str, ...]
     weights: tuple[float, ...]
@@ -54,7 +56,7 @@ def parse_query(text: str) -> Query:
             required += [Phrase.of(quoted)] if quoted else []
     words = plain_query(" ".join(wanted))
     required, excluded = ([p for p in phrases if p.terms] for phrases in (required, excluded))
-    return Query(text, words.terms, words.forms, words.weights, tuple(required), tuple(excluded))
+    return replace(words, text=text, required=tuple(required), excluded=tuple(excluded))
 
 
 def plain_query(text: str) -> Query:
@@ -68,7 +70,7 @@ def plain_query(text: str) -> Query:
         if term not in found or weight > found[term][0]:
             found[term] = weight, form
     chosen = found.values()
-    return Query(text, tuple(found), tuple(f for _, f in chosen), tuple(w for w, _ in chosen))
+    return Query(text, text, tuple(found), tuple(f for _, f in chosen), tuple(w for w, _ in chosen))
 
 
 def anchor(form: str, term: str) -> str:

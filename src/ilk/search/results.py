@@ -13,7 +13,7 @@ class Facet(Struct):
 class Page(Struct):
     """One stretch of a ranking.
 
-    `total` and `facets` count the items that pass the filters and hold a telling word of the
+    `total` and `facets` count the items that pass the filters and hold any word of the
     query. `corrected` is what was searched for in place of `query`, or "".
     """
 

@@ -4,10 +4,12 @@ import time
 
 import numpy as np
 
-from ilk.search.bm25 import Matches
-from ilk.search.candidates import allowed_by, find_candidates
-from ilk.search.facets import facets_of
-from ilk.search.query import parse_query
+from ilk.items import Hit
+from ilk.search.evidence import gather
+from ilk.search.facets import facets_of, matching_rows
+from ilk.search.ranker import ranker_of
+from ilk.search.ranking import Ranking, explanation, rank
+from ilk.search.reading import Asked, ask
 from ilk.search.results import Page
 from ilk.search.snippets import Snipper
 from ilk.store.filters import Filters, mark_predicted, select
@@ -26,25 +28,25 @@ def search(
     correct: bool = True,
     counted: bool = False,
 ) -> Page:
-    started, query = time.perf_counter(), parse_query(text)
-    matches = Matches(snapshot, query.hashes)
-    if correct and not matches.item_counts.all():
-        from ilk.words.spelling import mend_unknown
-
-        query = parse_query(mend_unknown(snapshot, text))
-        matches = Matches(snapshot, query.hashes)
-    allowed = allowed_by(snapshot, query, select(snapshot, filters))
-    rows, scores = find_candidates(matches, query, allowed, count and offset + count)
-    rows, scores = rows[offset:], scores[offset:]
-    hits, snipper = hits_at(snapshot, rows, scores), Snipper(query, matches.idf)
-    for hit, row in zip(hits, rows.tolist(), strict=True):
-        hit.snippet, hit.highlights, line = snipper.snippet(snapshot.content(row))
-        hit.line = line if hit.kind in ("code", "doc") else None
-        hit.explanation = {"bm25": hit.score} if explain else {}
-    corrected = query.text if query.text != text else ""
-    page = Page(mark_predicted(snapshot, hits, filters), 0, text, corrected, {}, 0)
+    started, ranker = time.perf_counter(), ranker_of(snapshot)
+    asked = ask(snapshot, text, select(snapshot, filters), correct=correct)
+    found = gather(asked)
+    rows, scores = rank(asked, found, ranker, count and offset + count)
+    hits = mark_predicted(snapshot, _hits(asked, Ranking(rows[offset:], scores[offset:])), filters)
+    if explain:
+        for hit, row in zip(hits, rows[offset:].tolist(), strict=True):
+            hit.explanation = explanation(found, ranker, row, hit.score)
+    page = Page(hits, 0, text, asked.query.text if asked.query.text != text else "", {}, 0)
     if counted:
-        matching = allowed & (matches.holders() > 0)
+        matching = matching_rows(asked, found)
         page.total, page.facets = int(np.count_nonzero(matching)), facets_of(snapshot, matching)
     page.seconds = round(time.perf_counter() - started, 5)
     return page
+
+
+def _hits(asked: Asked, ranking: Ranking) -> list[Hit]:
+    hits, snipper = hits_at(asked.snapshot, *ranking), Snipper(asked.query, asked.terms.matches.idf)
+    for hit, row in zip(hits, ranking.rows.tolist(), strict=True):
+        hit.snippet, hit.highlights, line = snipper.snippet(asked.snapshot.content(row))
+        hit.line = line if hit.kind in ("code", "doc") else None
+    return hits

@@ -134,8 +134,7 @@ def _cut(text: str, places: list[_Place], best_line: int, *, keep_lines: bool) -
     earliest = max(first - _LENGTH // 4, 0)
     start = (
         text.rfind("\n", earliest, first) + 1
-        or (earliest
-        and text.find(" ", earliest, first) + 1)
+        or (earliest and text.find(" ", earliest, first) + 1)
         or earliest
     )
     stop = start + _LENGTH

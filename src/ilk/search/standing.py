@@ -1,4 +1,4 @@
-"""Features of an item that no query changes: a thread's votes, and a file's role."""
+"""Features of an item apart from its text: a thread's votes, and a file's role and language."""
 
 import numpy as np
 
@@ -7,29 +7,32 @@ from ilk.search.matching import Features
 from ilk.store.snapshot import Snapshot
 from ilk.text.paths import roles_by_path
 
-_COUNTED = ("score", "views", "answers", "best_answer_score")
-_FLAGS = ("accepted", "closed")
-QUALITY = (*_COUNTED, *_FLAGS)
+FAME = ("score", "views", "best_answer_score")
+_COUNTED = (*FAME, "answers")
+QUALITY = (*_COUNTED, "accepted", "closed")
 # Keeps a few threads that hardly differ from being told far apart.
 _LEAST_SPREAD = 0.5
+# No fame makes up for being about something else.
+_MOST_DEVIATIONS = 3
 
 
-def quality_features(snapshot: Snapshot, rows: Array) -> Features:
-    """Counts are on a log scale, in standard deviations among these threads, so that the same
-    weights suit a small site and a huge one. An unknown figure counts as average.
+def quality_of(snapshot: Snapshot, rows: Array, names: tuple[str, ...] = QUALITY) -> Array:
+    """(names, rows). Counts are on a log scale, in standard deviations among these threads, so
+    that the same weights suit a small site and a huge one. An unknown figure counts as average.
     """
-    values = np.array([snapshot.figure(name)[rows] for name in QUALITY])
+    values = np.array([snapshot.figure(name).take(rows) for name in names], np.float32)
     values[: len(_COUNTED)] = np.arcsinh(values[: len(_COUNTED)])
     known = np.isfinite(values)
-    sizes = np.maximum(known.sum(axis=1, keepdims=True), 1)
+    sizes = np.maximum(known.sum(axis=1, keepdims=True, dtype=np.float32), 1)
     values[~known] = 0
     values = (values - values.sum(axis=1, keepdims=True) / sizes) * known
-    spreads = np.sqrt((values * values).sum(axis=1, keepdims=True) / sizes)
-    return dict(zip(QUALITY, values / np.maximum(spreads, _LEAST_SPREAD), strict=True))
+    spreads = np.sqrt(np.vecdot(values, values)[:, None] / sizes)
+    deviations: Array = values / np.maximum(spreads, _LEAST_SPREAD)
+    return np.minimum(deviations, _MOST_DEVIATIONS, out=deviations)
 
 
 def role_features(snapshot: Snapshot, rows: Array, terms: tuple[str, ...]) -> Features:
-    """Whether each file is a test, or vendored, generated or a sandbox, unless that is asked for."""
+    """Whether each file is a test, or vendored, generated or a sandbox, unless asked for."""
     known, aside = snapshot.memo("roles", lambda: np.zeros((2, snapshot.size), np.uint8))
     if len(new := rows[known[rows] == 0]):
         roles = roles_by_path(snapshot.strings("key", new))

@@ -66,11 +66,13 @@ def hashes_of_keys(segment: "Segment", keys: Array, item: int) -> Array:
     return hashes
 
 
-def title_hash(title: str) -> int:
+def plain_title(title: str) -> str:
     """The same for titles that differ only in letter case, spacing or the closing mark."""
-    return xxh32_intdigest(
-        " ".join(title.casefold().split()).rstrip("?.! ").encode(errors="replace")
-    )
+    return " ".join(title.casefold().split()).rstrip("?.! ")
+
+
+def title_hash(title: str) -> int:
+    return xxh32_intdigest(plain_title(title).encode(errors="replace"))
 
 
 def marks_of(counts: Array) -> Array:

@@ -51,7 +51,9 @@ class Encoder:
             raise IlkError(
                 f"{model} is not a usable encoder: {str(error).splitlines()[0]} {_by_hand(model)}"
             ) from error
-        self._batch_tokens = GPU_BATCH_TOKENS if gpus else CPU_BATCH_TOKENS
+        # A provider that is installed but finds no device is dropped from the session.
+        self.on_gpu = self._session.get_providers()[0] in GPU_PROVIDERS
+        self._batch_tokens = GPU_BATCH_TOKENS if self.on_gpu else CPU_BATCH_TOKENS
         self.model = model
         self.dimensions: int = self._pooled(np.array(self._tokenise([""], 2))).shape[1]
 

@@ -34,6 +34,11 @@ class Lexicon(NamedTuple):
     def find(self, keys: Array) -> Array:
         return places_of(self.keys, keys)
 
+    def telling(self, keys: Array) -> Array:
+        """Near 0 for words such as "the", and 1 for all that say as much as most do."""
+        roots: Array = np.sqrt(np.minimum(self.weights[self.find(keys)], 1))
+        return roots
+
     def summed(self, places: Array, counts: Array) -> Array:
         """Unit vectors from (..., terms) rows of this lexicon, each counted so many times."""
         return unit(weighted_sums(self.directions, places, counts * self.weights[places]))
