@@ -28,6 +28,11 @@ class Post(Struct, omit_defaults=True):
     comments: tuple[Comment, ...] = ()
 
 
+def in_reading_order(posts: tuple[Post, ...]) -> list[Post]:
+    """The question, the accepted answer, and then the others by score."""
+    return [*posts[:1], *sorted(posts[1:], key=lambda post: (not post.accepted, -post.score))]
+
+
 class Section(Struct, omit_defaults=True):
     """A heading or an API entry of a doc. It runs from `start` in the text to the next one."""
 

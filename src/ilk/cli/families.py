@@ -113,7 +113,7 @@ def families(
     found = opened.families(
         0 if baseline else n,
         diffs=reports.HTML_DIFFS if format == "html" else (),
-        words=format not in ("json", "csv", "sarif"),
+        words=format not in reports.FOR_PROGRAMS,
         baseline=baseline,
         weights=weights,
         **scope,
@@ -181,14 +181,9 @@ def _scope(context: typer.Context) -> dict[str, Any]:
 
 
 def _weights(given: list[str] | None) -> dict[str, float]:
-    weights = {}
-    for setting in given or ():
-        name, _, value = setting.partition("=")
-        try:
-            weights[name] = float(value)
-        except ValueError:
-            raise UsageError(f"--weight {setting} is not NAME=NUMBER, as in origins=20.") from None
-    return weights
+    from ilk.families.priority import parse_weights
+
+    return parse_weights(given)
 
 
 def _format(format: str, output: Path | None, as_json: bool) -> str:
@@ -211,9 +206,7 @@ def _write(
 
     with ExitStack() as stack:
         if output:
-            # Without the mark, Excel reads a CSV file in the system's old code page.
-            encoding = "utf-8-sig" if format == "csv" else "utf-8"
-            file = stack.enter_context(output.open("w", encoding=encoding))
+            file = stack.enter_context(output.open("w", encoding=reports.encoding_of(format)))
             stack.enter_context(redirect_stdout(file))
         if format == "table":
             print_families(found, overview, explain)

@@ -20,6 +20,13 @@ FORMATS = {
 }
 # The versions whose diffs a page shows: after the reference's, the five with the most copies.
 HTML_DIFFS = range(2, 7)
+# These show no telling words, which take a while to find.
+FOR_PROGRAMS = ("json", "csv", "sarif")
+
+
+def encoding_of(format: str) -> str:
+    """Without the mark, Excel reads a CSV file in the system's old code page."""
+    return "utf-8-sig" if format == "csv" else "utf-8"
 
 
 def render(families: Sequence["Family"], format: str, overview: "Overview") -> str:

@@ -24,7 +24,7 @@ def pieces(families: Sequence[Family], overview: Overview) -> Iterator[str]:
         lstrip_blocks=True,
         finalize=lambda value: for_terminal(value) if type(value) is str else value,
     )
-    templates.globals |= {"wording": wording, "web_address": web_address, "parts": _parts}
+    templates.globals |= {"wording": wording, "web_address": web_address, "parts": parts}
     yield templates.get_template("families.html").render(
         families=families,
         overview=overview,
@@ -33,7 +33,7 @@ def pieces(families: Sequence[Family], overview: Overview) -> Iterator[str]:
     )
 
 
-def _parts(line: str, marks: Marks) -> Iterator[tuple[str, bool]]:
+def parts(line: str, marks: Marks) -> Iterator[tuple[str, bool]]:
     """The parts of a line, and whether each differs from the other side."""
     at, shown = 0, line[:LINE_CHARACTERS]
     for start, end in marks:

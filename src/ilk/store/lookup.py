@@ -104,11 +104,11 @@ def ranked(snapshot: Snapshot, rows: Array, scores: Array, count: int) -> Array:
     return places[: count or None]
 
 
-def full_item(snapshot: Snapshot, row: int) -> FullItem:
+def full_item(snapshot: Snapshot, row: int, *, predict: bool = False) -> FullItem:
     content = snapshot.content(row)
     names = ("text", "apis", "posts", "sections", "figures")
     (item,) = items_at(snapshot, [row], FullItem, **{n: [getattr(content, n)] for n in names})
-    if not item.tags:
+    if predict and not item.tags:
         (item.predicted_tags,) = predicted_tags_at(snapshot, [row])
     if content.posts:
         from ilk.text.html import post_text

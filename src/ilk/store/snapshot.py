@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from threading import RLock
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -51,6 +52,7 @@ class Snapshot:
         # The store knows no model: whoever opens a snapshot may lend it one.
         self.predict_tags: Callable[[Snapshot, Array], LabelSets] | None = None
         self._memo: dict[Hashable, Any] = {}
+        self._computing: dict[Hashable, RLock] = {}
 
     @classmethod
     def open(cls, folder: Path, *, may_cache: bool = True) -> "Snapshot":
@@ -65,9 +67,11 @@ class Snapshot:
                     raise DamagedError(error.filename, "is missing") from error
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute a value once for this snapshot, in memory."""
+        """Compute a value once for this snapshot, in memory. Other threads wait for it."""
         if key not in self._memo:
-            self._memo[key] = compute()
+            with self._computing.setdefault(key, RLock()):
+                if key not in self._memo:
+                    self._memo[key] = compute()
         value: T = self._memo[key]
         return value
 

@@ -10,6 +10,7 @@ from ilk.items import FullItem
 from ilk.sources.base import SourceOptions
 from ilk.store.checking import Checked, check
 from ilk.store.filters import Names, as_names
+from ilk.store.links import Place, follow
 from ilk.store.lookup import find, full_item
 from ilk.store.status import Status, Summary, status
 from ilk.verbs.base import Base, StrPath
@@ -73,10 +74,14 @@ class Indexing(Base):
         """Count the items, by origin and by kind."""
         return status(self.snapshot())
 
-    def show(self, id: str) -> FullItem:
-        """Give an item with its whole text."""
+    def show(self, id: str, *, predict: bool = True) -> FullItem:
+        """Give an item with its whole text and, with `predict`, tags where it has none."""
         snapshot = self.snapshot()
-        return full_item(snapshot, find(snapshot, id))
+        return full_item(snapshot, find(snapshot, id), predict=predict)
+
+    def follow(self, link: str, id: str) -> Place | None:
+        """The indexed item that a link in the item `id` leads to. Nothing is fetched."""
+        return follow(self.snapshot(), link, id)
 
     def check(self) -> Checked:
         """Read every file of the index against its checksum."""

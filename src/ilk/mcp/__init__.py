@@ -1,0 +1,1 @@
+"""`ilk mcp`: the index as tools for agents."""

@@ -1,0 +1,1 @@
+"""`ilk serve`: the page and REST, both thin over `ilk.Index`."""
