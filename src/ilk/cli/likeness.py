@@ -24,8 +24,8 @@ from ilk.errors import UsageError
 from ilk.escaping import for_terminal, one_line
 
 if TYPE_CHECKING:
-    from ilk.likeness.diffs import Hunk, Marks
     from ilk.likeness.results import Comparison
+    from ilk.text.diffs import Hunk, Marks
 
 _MEASURES = {
     "tokens": "runs of tokens in common",
@@ -98,7 +98,7 @@ def _print_comparison(compared: "Comparison") -> None:
 
 
 def print_diff(a: str, b: str, hunks: Sequence["Hunk"]) -> None:
-    from ilk.likeness.diffs import marked_unified
+    from ilk.text.diffs import marked_unified
 
     if hunks:
         typer.secho(f"\n--- {one_line(a)}\n+++ {one_line(b)}", bold=True)

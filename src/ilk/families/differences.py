@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ilk.arrays import Array
 from ilk.families.results import Diff, Family
 from ilk.families.survey import Survey
-from ilk.likeness.diffs import Hunk, count_changes, diff_lines
+from ilk.text.diffs import Hunk, count_changes, diff_lines
 
 # With these a page of diffs stays near 10 MB, which a browser opens at once.
 ROWS_OF_ONE_DIFF = 400

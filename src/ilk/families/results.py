@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from ilk.items import Hit
-from ilk.likeness.diffs import Hunk
 from ilk.store.filters import FilterArguments, Names
+from ilk.text.diffs import Hunk
 
 DataFilter = Literal["include", "exclude", "only"]
 Unit = Literal["file", "function"]

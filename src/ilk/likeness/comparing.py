@@ -8,12 +8,12 @@ from rapidfuzz.distance import Levenshtein
 from ilk.arrays import Array
 from ilk.families.scores import combined
 from ilk.likeness.copies import paste_score
-from ilk.likeness.diffs import Hunk, count_changes, diff_lines
 from ilk.likeness.results import Comparison
 from ilk.likeness.runs import Runs, overlap
 from ilk.likeness.subjects import Subject
 from ilk.likeness.words import compare_words
 from ilk.store.snapshot import Snapshot
+from ilk.text.diffs import Hunk, count_changes, diff_lines
 
 # A rewrite is never as certain as a copy, and this few anchors in all say little.
 REWRITTEN, ANCHOR_EVIDENCE = 0.85, 4

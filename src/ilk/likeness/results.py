@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ilk.likeness.diffs import Hunk
+from ilk.text.diffs import Hunk
 
 
 class SharedWord(Struct):

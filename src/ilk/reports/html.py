@@ -6,8 +6,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ilk.escaping import for_terminal, web_address
 from ilk.families.results import Family, Overview
-from ilk.likeness.diffs import Marks
 from ilk.reports import wording
+from ilk.text.diffs import Marks
 
 # A minified line would fill the screen.
 LINE_CHARACTERS = 400
