@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 DEMO := $(BIN)/ilk --index .demo
 installed = "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("$(1)"))')"
 
-.PHONY: demo test test-tools bench-tools pins
+.PHONY: demo test test-tools bench-tools fuzz references pins
 
 demo: .venv/installed
 	$(DEMO) index $(call installed,stdlib) $(call installed,purelib)
@@ -18,6 +18,14 @@ test: test-tools
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 test-tools: .venv/installed-test
+
+# Kernels with bounds checks are cached apart, so that they never slow down other runs.
+fuzz: test-tools
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/checked-kernels $(BIN)/pytest \
+		--hypothesis-profile fuzz tests/text tests/search/test_query.py tests/words/test_spelling.py
+
+references: .venv/installed
+	$(BIN)/python -m tools.references
 
 bench-tools: test-tools
 	$(INSTALL) --editable ".[bench]"

@@ -63,7 +63,7 @@ def test_no_query_causes_an_error(index_of):
     index = index_of(TEXTS)
     pieces = st.sampled_from([*'"“”- \\*(:\0\ud800é漢', "roll", "back", "c++", "-helm", ".net"])
 
-    @settings(max_examples=300, suppress_health_check=[HealthCheck.too_slow])
+    @settings(suppress_health_check=[HealthCheck.too_slow])
     @given(st.one_of(st.text(), st.lists(pieces).map("".join)))
     def check(query):
         for hit in index.search(query):
