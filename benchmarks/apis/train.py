@@ -1,136 +1,88 @@
-"""Train the three networks in src/ilk/apis/weights. No scored question is read.
+"""Train the three networks in src/ilk/apis/weights. BIKER's 259 questions are never read.
 
-Relevance learns from PLAN's labels. The two ranking networks learn from titles held out of BIKER's
-corpus, asked of the other titles, of the JDK's Javadoc and of both; and from model-labelled
-questions about Python's docs.
+Relevance learns from PLAN's labels. The ranking networks learn from titles held out of BIKER's
+corpus, from model-labelled everyday questions, and from questions about PLAN's libraries.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from benchmarks.apis import data
-from benchmarks.apis.data import Question
+from benchmarks.apis import data, fitting
+from benchmarks.apis.data import Places, Question
+from benchmarks.apis.libraries import Library, examples_of, libraries
 from ilk import Index
-from ilk.apis.candidates import describe_candidates
-from ilk.apis.guide import guide_of
+from ilk.apis.candidates import Ranker
 from ilk.apis.matching import Match
-from ilk.apis.names import owner_of
-from ilk.apis.network import WEIGHTS, Network, Slopes, sigmoid, softmax
+from ilk.apis.network import WEIGHTS
 from ilk.apis.relevance import fit_relevance
-from ilk.arrays import Array
 
-# BIKER labels methods only. Without some credit for their classes, no class would ever rank.
-OWNER_CREDIT = 0.25
-
-
-class Asked(NamedTuple):
-    """A question, with its neighbours' features and whether each explains a right API."""
-
-    match: Match
-    question: Question
-    neighbours: Array
-    features: Array
-    apt: Array
+# Of the training, what goes to each library's own questions, and to titles held out of it.
+_LIBRARY_SHARE, _LIBRARY_TITLES_SHARE = 0.025, 0.025
 
 
-class Ranked(NamedTuple):
-    """A question's candidates, and the credit that each earns."""
+class Lesson(NamedTuple):
+    """Questions to ask of an index, and their share of the training."""
 
-    features: Array
-    credit: Array
-
-
-def ask(index: Index, questions: Sequence[Question]) -> Iterator[Asked]:
-    guide = guide_of(index.snapshot())
-    allowed = np.ones(len(guide["rows"]), np.bool_)
-    for question in questions:
-        match = Match(guide, question.text)
-        if not match.named and len(neighbours := match.neighbours(allowed)):
-            right = [api for name in question.apis for api in guide.named(name)]
-            pairs = guide.pairs_of_passages(neighbours)
-            votes = guide["votes"][pairs.values] * np.isin(guide["pair_apis"][pairs.values], right)
-            apt = np.minimum(np.bincount(pairs.owners, votes, len(neighbours)), 1)
-            features = match.passage_features(neighbours)
-            # A new Match holds no array over all passages, and the next step needs none.
-            yield Asked(Match(guide, question.text), question, neighbours, features, apt)
+    index: Index
+    questions: Sequence[Question]
+    share: float
 
 
-def candidates(asked: Sequence[Asked], passages: Network) -> Iterator[Ranked]:
-    for match, question, neighbours, features, _ in asked:
-        apis, described = describe_candidates(match, neighbours, passages.chances(features))
-        credits = {
-            owner_of(name): OWNER_CREDIT for name in question.apis if name.startswith("java")
-        }
-        credits |= dict.fromkeys(question.apis, 1.0)
-        yield Ranked(described, np.array([credits.get(match.guide.name(api), 0) for api in apis]))
-
-
-def fit_passages(sets: Sequence[Sequence[Asked]], shares: Sequence[float]) -> Network:
-    features = np.concatenate([one.features for asked in sets for one in asked])
-    apt = np.concatenate([one.apt for asked in sets for one in asked])
-    sizes = [sum(len(one.apt) for one in asked) for asked in sets]
-    odds = np.repeat(np.divide(shares, sizes), sizes)
-    chosen = np.random.default_rng(0).choice(len(apt), (2000, 1024), p=odds / odds.sum())
-
-    def slopes(wanted: Array, outputs: Array, hidden: Array) -> tuple[Array, float]:
-        return (sigmoid(outputs) - wanted) / len(wanted), 0.0
-
-    batches = ((features[rows], partial(slopes, apt[rows])) for rows in chosen)
-    return Network.new(features, (16,), 1).fitted(batches, len(chosen), 0.02, 1e-5)
-
-
-def fit_apis(
-    sets: Sequence[Sequence[Ranked]],
-    shares: Sequence[float],
-    steps: int = 1500,
-    decay: float = 0.01,
-    widths=(32,),
-) -> Network:
-    sets = [[one for one in ranked if one.credit.max(initial=0) == 1] for ranked in sets]
-    lists, sizes = [one for ranked in sets for one in ranked], [*map(len, sets)]
-    odds = np.repeat(np.divide(shares, sizes), sizes)
-
-    def batches() -> Iterator[tuple[Array, Slopes]]:
-        for chosen in np.random.default_rng(0).choice(len(lists), (steps, 32), p=odds / odds.sum()):
-            batch = [lists[number] for number in chosen]
-            yield np.concatenate([one.features for one in batch]), partial(_listwise, batch)
-
-    sample = np.concatenate([one.features for one in lists[::4]])
-    return Network.new(sample, widths, 3).fitted(batches(), steps, 0.01, decay)
-
-
-def _listwise(batch: Sequence[Ranked], outputs: Array, hidden: Array) -> tuple[Array, float]:
-    """The slopes of the cross-entropy between each question's softmax and its credit."""
-    lists = np.split(outputs, np.cumsum([len(one.credit) for one in batch[:-1]]), axis=1)
-    slopes = [
-        softmax(s) - one.credit / one.credit.sum() for s, one in zip(lists, batch, strict=True)
+def general_lessons(places: Places) -> list[Lesson]:
+    titles, held = data.held_out_titles(places)
+    held = held[: data.TRAINING_TITLES]
+    threads, javadoc = places.indexed("titles", titles), places.indexed("javadoc", places.javadoc)
+    both = places.indexed("both", places.javadoc, titles)
+    java, python = (data.everyday_questions(language, "train") for language in ("java", "python"))
+    return [
+        Lesson(threads, held, 0.28),
+        Lesson(javadoc, held[:800], 0.05),
+        Lesson(both, held[-600:], 0.05),
+        Lesson(threads, java, 0.06),
+        Lesson(javadoc, java, 0.06),
+        Lesson(both, java, 0.05),
+        Lesson(places.indexed("python", places.python_docs), python, 0.12),
+        Lesson(places.indexed("python-source", places.python_source), python, 0.03),
     ]
-    return np.concatenate(slopes, axis=1) / len(batch), 0.0
+
+
+def library_lessons(library: Library) -> Iterator[Lesson]:
+    yield Lesson(library.index, library.questions, _LIBRARY_SHARE)
+    for index, titles in (folds := library.folds()):
+        yield Lesson(index, titles, _LIBRARY_TITLES_SHARE / len(folds))
+
+
+class School:
+    """Describes every lesson once, to train with any library left out."""
+
+    def __init__(self, places: Places, matcher: type[Match] = Match) -> None:
+        general = general_lessons(places)
+        asked = [[*fitting.ask(index, questions, matcher)] for index, questions, _ in general]
+        self.passages = fitting.fit_passages(asked, [lesson.share for lesson in general])
+        lessons = [("", lesson) for lesson in general]
+        for library in libraries(places):
+            for lesson in library_lessons(library):
+                lessons.append((library.name, lesson))
+                asked.append([*fitting.ask(lesson.index, lesson.questions, matcher)])
+        self.sets = [
+            (name, [*fitting.candidates(one, self.passages, matcher)], lesson.share)
+            for (name, lesson), one in zip(lessons, asked, strict=True)
+        ]
+
+    def ranker(self, without: Library | None = None) -> Ranker:
+        """Libraries share a few questions, and those of `without` are left out everywhere."""
+        unseen = {question.text for question in without.questions} if without else set()
+        kept = [one for one in self.sets if not without or one[0] != without.name]
+        sets = [[one for one in ranked if one.question.text not in unseen] for _, ranked, _ in kept]
+        return Ranker(self.passages, fitting.fit_apis(sets, [share for *_, share in kept]))
 
 
 def main() -> None:
-    given = data.argument_parser(__doc__).parse_args()
-    work = given.work
-    fit_relevance(data.examples_of(data.libraries(given.data, work))).save(WEIGHTS / "relevance")
-    titles, held = data.held_out_titles(given.data, work)
-    held = held[: data.TRAINING_TITLES]
-    # Each index, its questions, and its share of the training.
-    plans = [
-        (data.indexed(work / "titles", titles), held, 0.5),
-        (data.indexed(work / "javadoc", given.javadoc), held[:1200], 0.2),
-        (data.indexed(work / "both", given.javadoc, titles), held[-800:], 0.15),
-        (data.indexed(work / "python", given.python_docs), data.everyday_questions("python", "train"), 0.15),
-    ]
-    sets, shares = (
-        [[*ask(index, questions)] for index, questions, _ in plans],
-        [p[2] for p in plans],
-    )
-    passages = fit_passages(sets, shares)
-    passages.save(WEIGHTS / "passages")
-    fit_apis([[*candidates(asked, passages)] for asked in sets], shares).save(WEIGHTS / "apis")
+    places = data.places(__doc__)
+    fit_relevance(examples_of(libraries(places))).save(WEIGHTS / "relevance")
+    for name, network in School(places).ranker()._asdict().items():
+        network.save(Path(WEIGHTS, name))
 
 
 if __name__ == "__main__":

@@ -34,11 +34,14 @@ class Catalogue(Struct):
     languages: list[str]
     links: list[int]
 
+    def paths(self) -> list[str]:
+        return [dotted(name) for name in self.names]
+
     def by_suffix(self) -> dict[str, list[int]]:
         """The APIs that each way of writing a name may stand for."""
         found = defaultdict(list)
-        for number, name in enumerate(self.names):
-            for suffix in suffixes(dotted(name)):
+        for number, path in enumerate(self.paths()):
+            for suffix in suffixes(path):
                 found[suffix].append(number)
         return dict(found)
 

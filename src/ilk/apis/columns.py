@@ -32,3 +32,9 @@ def word_hashes(texts: Sequence[str], width: int) -> Array:
 def name_key(name: str) -> int:
     """The same for every way of writing an API's name, short or long."""
     return xxh3_64_intdigest(last_part(dotted(name)).casefold().encode(errors="replace"))
+
+
+def word_pairs(table: Array, blank: int) -> Array:
+    """A number for each two neighbouring term numbers along the last axis; -1 beside a blank."""
+    first, second = table[..., :-1].astype(np.int64), table[..., 1:]
+    return np.where((first < blank) & (second < blank), first * blank + second, -1)

@@ -14,11 +14,11 @@ from ilk.arrays import Array, Ragged
 from ilk.store.arrayfile import ArrayFile
 from ilk.store.derived import derived, model_path
 from ilk.store.snapshot import Snapshot
-from ilk.text.lexicon import LEXICON_FILE
+from ilk.text.lexicon import LEXICON_FILE, places_of
 
 TRAINED_RELEVANCE = "api-relevance"
 # Raise this when entries, passages, features or the guide's columns change meaning.
-VERSION = "1"
+VERSION = "2"
 
 _building = threading.Lock()
 
@@ -29,6 +29,7 @@ class Guide:
     def __init__(self, file: ArrayFile) -> None:
         self.file = file
         self.languages: list[str] = file.meta["languages"]
+        self._pair_numbers = np.arange(len(file["pair_apis"]))
 
     def __getitem__(self, name: str) -> Array:
         return self.file[name]
@@ -51,19 +52,30 @@ class Guide:
         return []
 
     def pairs_of_passages(self, passages: Array) -> Ragged:
-        return Ragged(np.arange(len(self["pair_apis"])), self["first_pairs"]).take(passages)
+        return Ragged(self._pair_numbers, self["first_pairs"]).take(passages)
 
     def pairs_of_apis(self, apis: Array) -> Ragged:
         return self.file.ragged("pairs_of_api").take(apis)
 
-    def summed(self, name: str, terms: Array, weights: Array, size: int) -> Array:
-        """For each passage, API or owner, the weighted sum of the values that the terms give it."""
-        holders, values = self.file.ragged(name), self[f"{name}_values"]
-        sums = np.zeros(size, np.float32)
+    def bm25(self, terms: Array, weights: Array) -> Array:
+        """For each passage, the weighted sum of the terms' impacts."""
+        holders, values = self.file.ragged("postings"), self["postings_values"]
+        sums = np.zeros(len(self["rows"]), np.float32)
         for term, weight in zip(terms.tolist(), weights.astype(np.float32), strict=True):
             span = slice(*holders.offsets[term : term + 2].tolist())
             sums[holders.values[span]] += weight * values[span].astype(np.float32)
         return sums
+
+    def values(self, name: str, terms: Array, chosen: Array) -> Array:
+        """A (terms, chosen) table of the values that the terms give some APIs or owners."""
+        holders, values = self.file.ragged(name), self[f"{name}_values"]
+        table = np.zeros((len(terms), len(chosen)), np.float32)
+        for row, term in zip(table, terms.tolist(), strict=True):
+            own = holders.row(term)
+            places = places_of(own, chosen)
+            found = places < len(own)
+            row[found] = values[int(holders.offsets[term]) + places[found]]
+        return table
 
 
 def guide_of(snapshot: Snapshot) -> Guide:
@@ -73,7 +85,8 @@ def guide_of(snapshot: Snapshot) -> Guide:
         from ilk.apis.building import build_guide
         from ilk.apis.joining import read_table
 
-        return build_guide(read_table(snapshot), Network.load(model))
+        judge = Network.load(model).chances
+        return build_guide(read_table(snapshot), judge, snapshot.figure("score"))
 
     digest = xxh3_64_hexdigest(model.read_bytes())
     key = f"{VERSION} {snapshot.fingerprint} {digest} {_lexicon_digest()}"

@@ -1,8 +1,6 @@
 """From ranked pairs to what users read: signatures, passages and examples."""
 
-import re
 from functools import cache
-from textwrap import dedent
 
 import msgspec
 import numpy as np
@@ -12,7 +10,6 @@ from ilk.apis.entries import Entry
 from ilk.apis.examples import example_at
 from ilk.apis.guide import Guide
 from ilk.apis.matching import Match
-from ilk.apis.names import dotted, last_part
 from ilk.apis.passages import Passage, entry_passage, other_passage
 from ilk.apis.ranking import Pairs
 from ilk.apis.results import ApiHit
@@ -57,7 +54,8 @@ class Presenter:
         content, passage = self._passage(number)
         hit.title = hit.title or passage.title
         hit.url = _address(content, passage)
-        hit.section = passage.title if passage.title != hit.title else ""
+        section = passage.entry.name if passage.entry else passage.title
+        hit.section = section if section != hit.title else ""
         if content.kind == "code" and passage.entry:
             hit.line = content.text.count("\n", 0, passage.start) + 1
         prose = " ".join(passage.prose[:_SEARCHED].replace("`", "").split())

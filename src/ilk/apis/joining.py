@@ -69,10 +69,11 @@ class Table:
         a, b = self.counts[docs].sqrt(), self.counts[threads].sqrt()
         common = (a.sign() * b.sign()).sum(axis=1)
         overlap = common / np.maximum(np.diff(a.indptr) + np.diff(b.indptr) - common, 1)
-        return np.stack([overlap, (unit(a @ self._words) * unit(b @ self._words)).sum(axis=1)], 1)
+        return np.stack([overlap, (unit(a @ self.word_vectors) * unit(b @ self.word_vectors)).sum(axis=1)], 1)
 
     @cached_property
-    def _words(self) -> Array:
+    def word_vectors(self) -> Array:
+        """One for each column of `counts`."""
         places = lexicon().find(keys_of(self.hashes))
         words: Array = lexicon().directions[places] * lexicon().weights[places, None]
         return words

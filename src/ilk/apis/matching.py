@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ilk.apis.columns import Source, word_hashes
+from ilk.apis.columns import HEADLINE_WORDS, Source, name_key, word_hashes, word_pairs
 from ilk.apis.guide import Guide
-from ilk.apis.names import NAME, dotted, last_part
+from ilk.apis.names import NAME, dotted, is_coined, last_part
 from ilk.arrays import Array, best_first
 from ilk.search.query import MOST_CHARACTERS, plain_query
 from ilk.text.lexicon import DIRECTION_LENGTH, keys_of, lexicon, places_of, text_vectors
@@ -27,6 +27,7 @@ _ASKING = term_hashes(
 )
 
 _ONE_NAME = re.compile(rf"\s*@?{NAME}(?:\(.*\))?\s*")
+_WRITTEN = re.compile(r"\w+")
 
 
 class Match:
@@ -46,12 +47,22 @@ class Match:
         self.vector = text_vectors([" ".join(self.query.forms)])[0]
         hashes = word_hashes([question[:MOST_CHARACTERS]], QUESTION_WORDS)[0]
         self.words = hashes[(hashes != 0) & ~np.isin(hashes, _ASKING)]
+        self.headline = places_of(guide["hashes"], hashes[:HEADLINE_WORDS])
+        self.pairs = word_pairs(self.headline, len(guide["hashes"]))
+        self._written = _WRITTEN.findall(question[:MOST_CHARACTERS])[:QUESTION_WORDS]
+
+    def name_keys(self) -> tuple[Array, Array]:
+        """Of the names that the question may spell (`list views`), and of those written as such."""
+        words = self._written
+        runs = ["".join(words[at : at + n]) for n in (1, 2, 3) for at in range(len(words))]
+        marked = [w for at, w in enumerate(words) if is_coined(w) or (at and not w.islower())]
+        return _keys_of_names(runs), _keys_of_names(marked)
 
     @cached_property
     def bm25(self) -> Array:
         """For every passage, as a share of the most that it could be."""
         shares = self.term_weights / max(self.term_weights.sum(), 1e-9)
-        return self.guide.summed("postings", self.terms, shares, len(self.guide["rows"]))
+        return self.guide.bm25(self.terms, shares)
 
     @cached_property
     def cosines(self) -> Array:
@@ -70,7 +81,8 @@ class Match:
         allowed = allowed & ((self.bm25 > 0) | (self.cosines > _LEAST_COSINE))
         chosen = []
         for source, count in _NEIGHBOURS.items():
-            own = np.flatnonzero(allowed & (self.guide["sources"] == source))
+            own = self.guide.file.ragged("of_source").row(source)
+            own = own[allowed[own]]
             chosen.append(own[best_first(self.closeness[own], count)[:count]])
         return np.concatenate(chosen)
 
@@ -83,6 +95,7 @@ class Match:
             *self._telling_features(self.guide["headlines"][passages]),
             self.bm25[passages],
             self.cosines[passages],
+            self.guide["text_vectors"][passages].astype(np.float32) @ self.vector,
             closeness - best[sources],
             np.full(len(passages), np.log1p(len(self.words))),
             sources == Source.ENTRY,
@@ -95,7 +108,7 @@ class Match:
         asked = np.unique(places_of(self.guide["hashes"], self.words))
         held = (table.T == asked[:, None, None]) & (table.T < len(self.guide["hashes"]))
         in_row, in_question = held.any(axis=1), held.any(axis=0)
-        weights, theirs = (np.log1p(300 * self.guide["telling"][terms]) for terms in (asked, table.T))
+        weights, theirs = self.guide["telling"][asked], self.guide["telling"][table.T]
         shared = weights @ in_row
         return [
             np.log1p(shared),
@@ -131,6 +144,11 @@ class Match:
             (theirs * covering).sum(axis=0),
             in_order(likeness, np.sqrt(weights) / max(np.sqrt(weights).sum(), 1e-9)),
         ]
+
+
+def _keys_of_names(words: list[str]) -> Array:
+    names = {*words, *(word.removesuffix("s") for word in words)}
+    return np.array([name_key(name) for name in names], np.uint64)
 
 
 def _words(hashes: Array) -> tuple[Array, Array]:

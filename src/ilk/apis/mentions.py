@@ -49,7 +49,7 @@ class Linker:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
         self.candidates = catalogue.by_suffix()
-        self.paths = [dotted(name) for name in catalogue.names]
+        self.paths = catalogue.paths()
         self.owners = [owner_of(path) for path in self.paths]
         self.numbers = {path: number for number, path in enumerate(self.paths)}
         self.numbers |= {name: number for number, name in enumerate(catalogue.names)}
@@ -153,10 +153,12 @@ class Context:
     def _could_mean(self, api: int, written: str, is_plain: bool) -> bool:
         """A plain name is one with no call after it and no backticks around it."""
         sort, owner = self._catalogue.sorts[api], self._linker.owners[api]
-        if "." in written or api in self.declared:
+        if "." in written:
             return True
         if is_plain and written.islower() and "_" not in written:
             return sort == Sort.MODULE and api in self._certain
+        if sort == Sort.UNKNOWN and not owner:
+            return True
         if is_plain and written.isupper() and "_" not in written and sort != Sort.TYPE:
             return False
         if api in self._certain or (owner and owner in self._scopes):
@@ -165,10 +167,8 @@ class Context:
         is_spoken = self._catalogue.languages[api] in self._languages
         if is_coined(written):
             return is_unique or (is_spoken and sort == Sort.TYPE)
-        if sort == Sort.UNKNOWN:
-            return not owner
         is_bare = not is_plain or self._catalogue.languages[api] in _WRITES_TYPES_BARE
-        return is_spoken and (not owner or (sort == Sort.TYPE and is_bare))
+        return is_spoken and sort != Sort.UNKNOWN and (not owner or (sort == Sort.TYPE and is_bare))
 
 
 def _variables(code: Sequence[str]) -> dict[str, str]:

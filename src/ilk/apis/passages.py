@@ -66,6 +66,11 @@ class Passage:
         pieces = (self.text[a:b] for a, b in zip(bounds[::2], bounds[1::2], strict=True))
         return "\n\n".join(pieces).replace("```", "")
 
+    @property
+    def is_deprecated(self) -> bool:
+        preamble = next(_PREAMBLE.finditer(self.text))[0]
+        return "@Deprecated" in self.title or "Deprecated" in preamble
+
     @cached_property
     def summary(self) -> str:
         """The first sentence."""

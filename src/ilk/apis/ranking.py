@@ -1,6 +1,5 @@
 """Ranking (API, item) pairs by three likenesses: question to API, API to item, question to item."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from ilk.apis.candidates import Ranker, likely_apis, shipped_ranker
 from ilk.apis.guide import Guide
 from ilk.apis.matching import Match
-from ilk.apis.names import NAME
 from ilk.apis.network import softmax
 from ilk.arrays import Array
 from ilk.store.filters import Filters, select
@@ -17,8 +15,10 @@ from ilk.text.languages import canonical_language
 
 # A pair's score falls by this power of e for each unit of closeness below its API's best.
 _CLOSENESS_POWER = 1.0
-# The score of an API's nth further item is divided by 1 + n times this, so that several APIs show.
-_REPEAT = 0.6
+# An API's nth item is worth n to the power of minus this, so that several APIs show. A further
+# passage adds less where the API has an entry of its own, and a bare title adds least.
+_AFTER_PASSAGES, _AFTER_ENTRY, _AS_TITLE = 0.2, 0.8, 2.5
+_RENOWN_POWER = 16.0
 # Beside a question that names a language, an API of another one is this much less likely.
 _OTHER_LANGUAGE = 0.02
 
@@ -39,11 +39,11 @@ def rank_pairs(
     if match.named:
         apis = np.array(match.named)
         # Of several APIs with one name, the more used is the more likely meant.
-        chances = softmax(4 * guide["standing"][apis, :4].sum(axis=1))
-        return _best_pairs(guide, apis, chances, np.zeros(len(allowed), np.float32), allowed)
+        chances = softmax(_RENOWN_POWER * guide["renown"][apis])
+        return best_pairs(guide, apis, chances, np.zeros(len(allowed), np.float32), allowed)
     apis, chances = likely_apis(match, allowed, ranker or shipped_ranker())
     chances = chances * _language_fit(guide, apis, match.query.forms)
-    return _best_pairs(guide, apis, chances, match.closeness, allowed)
+    return best_pairs(guide, apis, chances, match.closeness, allowed)
 
 
 def _allowed(snapshot: Snapshot, guide: Guide, filters: Filters) -> Array:
@@ -64,14 +64,14 @@ def _language_fit(guide: Guide, apis: Array, words: tuple[str, ...]) -> Array:
     return np.where(fits[guide["languages"][apis]], 1, _OTHER_LANGUAGE)
 
 
-def _best_pairs(
+def best_pairs(
     guide: Guide, apis: Array, chances: Array, closeness: Array, allowed: Array
 ) -> Pairs:
     of_apis = guide.pairs_of_apis(apis)
     kept = allowed[guide["pair_passages"][of_apis.values]]
     pairs, places = of_apis.values[kept], of_apis.owners[kept]
     passages = guide["pair_passages"][pairs]
-    merits = guide["relevance"][pairs] * np.exp(
+    merits = guide["worth"][pairs] * np.exp(
         _CLOSENESS_POWER * (closeness[passages] - _most(closeness[passages], places))
     )
     # An API's own entry explains it best, whatever words the question uses.
@@ -82,10 +82,18 @@ def _best_pairs(
     )
     order = order[np.sort(firsts)]
     pairs, places, merits = pairs[order], places[order], np.minimum(merits[order], 1)
-    repeats = np.arange(len(pairs)) - places.searchsorted(places)
-    scores = chances[places] * merits / (1 + _REPEAT * repeats)
+    scores = chances[places] * merits * _novelty(guide, pairs, places)
     best = np.argsort(-scores, kind="stable")
     return Pairs(pairs[best], scores[best])
+
+
+def _novelty(guide: Guide, pairs: Array, places: Array) -> Array:
+    """The pairs of each API lie together, best first."""
+    firsts = places.searchsorted(places)
+    powers = np.where(guide["is_own"][pairs[firsts]], _AFTER_ENTRY, _AFTER_PASSAGES)
+    powers[guide["is_title"][pairs]] = _AS_TITLE
+    novelty: Array = (np.arange(len(pairs)) - firsts + 1) ** -powers
+    return novelty
 
 
 def _most(values: Array, groups: Array) -> Array:

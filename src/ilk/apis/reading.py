@@ -118,6 +118,9 @@ def _links(linker: Linker, content: Content, passage: Passage, context: Context)
     describer, members = None, _members(linker, mentions)
     for api, role in sorted(roles.items()):
         in_code = [(m.start, m.stop) for m in mentions.get(api, ()) if m.place == Place.BLOCK]
+        if role != Role.OWN:
+            # In `f(x).count()` the receiver's type is unknown, so it may be any `count`.
+            in_code = [span for span in in_code if not passage.text.endswith(".", 0, span[0])]
         use = -1 if api == own and content.kind == "code" else first_use(passage.text, in_code)
         if role in (Role.OWN, Role.PASSING) or not passage.text:
             yield _Link(api, role, use)
@@ -149,7 +152,7 @@ def _source(content: Content, passage: Passage) -> Source:
 def _is_dated(content: Content, passage: Passage) -> bool:
     """Release notes tell what once changed, and a deprecated API is no answer to give first."""
     if passage.entry:
-        return "@Deprecated" in passage.title or passage.text.startswith("Deprecated")
+        return passage.is_deprecated
     return content.kind == "doc" and _RELEASE_NOTES.search(content.key) is not None
 
 

@@ -26,7 +26,8 @@ FEWEST_OF_EACH = 10
 
 def train(snapshot: Snapshot, labels: Path) -> Trained:
     """Retrain from the shipped weights, and keep the result in the index."""
-    examples, items, skipped = labelled_examples(snapshot, read_table(snapshot), labels)
+    examples, rows, skipped = labelled_examples(snapshot, read_table(snapshot), labels)
+    items = np.cumsum(np.diff(rows, prepend=-1) != 0)
     relevant = int(examples.relevant.sum())
     if min(relevant, len(items) - relevant) < FEWEST_OF_EACH:
         raise SourceError(
@@ -52,7 +53,7 @@ def train(snapshot: Snapshot, labels: Path) -> Trained:
 def labelled_examples(
     snapshot: Snapshot, table: Table, labels: Path
 ) -> tuple[Examples, Array, int]:
-    """The examples, a number for the item of each, and how many rows gave none."""
+    """The examples, the snapshot's row for each, and how many labels gave none."""
     known = _judged_pairs(snapshot, table)
     chosen: dict[int, bool] = {}
     skipped = []
@@ -76,7 +77,7 @@ def labelled_examples(
     examples = Examples(
         table.features[places], relevant_ones, snapshot.labels("origin").numbers[rows]
     )
-    return examples, np.cumsum(np.diff(rows, prepend=-1) != 0), len(skipped)
+    return examples, rows, len(skipped)
 
 
 def _judged_pairs(snapshot: Snapshot, table: Table) -> dict[tuple[str, str], list[tuple[str, int]]]:

@@ -70,7 +70,9 @@ def _print_answers(hits: list["ApiHit"]) -> None:
 def _lines(found: "ApiAnswer") -> list[str]:
     lines = [typer.style(one_line(found.signature), fg="green")] * bool(found.signature)
     lines += [one_line(found.summary)] * bool(found.summary)
-    lines += [typer.style(one_line(found.url), fg="cyan")] * bool(found.url)
+    if found.url:
+        line = next((f":{hit.line}" for hit in found.docs if _is_entry(hit) and hit.line), "")
+        lines.append(typer.style(one_line(found.url) + line, fg="cyan"))
     if found.example:
         lines += ["Example:", indent(for_terminal(found.example), "  ")]
     docs = [hit for hit in found.docs if not _is_entry(hit)]
@@ -79,9 +81,7 @@ def _lines(found: "ApiAnswer") -> list[str]:
             title = " > ".join(filter(None, (hit.title, hit.section))) or hit.key
             lines.append(f"{label}: {one_line(title)}")
             lines += [f"  {one_line(hit.snippet)}"] * bool(hit.snippet)
-            lines.append(f"  {typer.style(one_line(hit.id), fg='cyan')}  {one_line(hit.url)}")
-    if entry := next((hit for hit in found.docs if _is_entry(hit) and hit.line), None):
-        lines[lines.index(typer.style(one_line(found.url), fg="cyan"))] += f":{entry.line}"
+            lines.append(f"  {typer.style(one_line(hit.url or hit.id), fg='cyan')}")
     return lines
 
 

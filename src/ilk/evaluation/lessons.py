@@ -16,7 +16,7 @@ from ilk.search.reading import ask
 from ilk.store.snapshot import Snapshot
 
 # What a link teaches with the asking question hidden, and what recalling that question teaches.
-HIDDEN_WEIGHT, RECALLED_WEIGHT = 0.5, 0.2
+HIDDEN_WEIGHT, RECALLED_WEIGHT = 1.0, 0.3
 _RECALLED_SHARE = 0.5
 
 

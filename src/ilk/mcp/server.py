@@ -97,7 +97,7 @@ class Tools:
         n: Rows = 5,
         unit: Annotated[Literal["file", "function"], Field(description="What to group.")] = "file",
         holding: Annotated[
-            Line, Field(description="Only those with a member in this origin.")
+            Line, Field(description="Only those that this origin holds.")
         ] = "",
         language: Language = "",
     ) -> str:

@@ -1,6 +1,5 @@
 """A shortlist of each kind of item, and all that the ranker knows of each."""
 
-import os
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,18 +7,19 @@ import numpy as np
 
 from ilk.arrays import Array
 from ilk.meaning.profiles import profiles_at
+from ilk.meaning.vectors import PARTS
 from ilk.search.candidates import find_candidates
-from ilk.search.feedback import alike, feedback_features, votes_of
+from ilk.search.feedback import with_feedback
 from ilk.search.matching import Features, text_features
 from ilk.search.phrases import longer
 from ilk.search.reading import Asked, for_code, languages_named
 from ilk.search.standing import FAME, QUALITY, quality_of, role_features
 from ilk.store.filters import Filters, select
 
-SHORTLIST = int(os.environ.get("SL", 120))
+SHORTLIST = 120
 # Threads are shortlisted from this many, by BM25 and by votes and views.
-_LONG_LIST = int(os.environ.get("LL", 400))
-_STANDING_BESIDE_BM25 = float(os.environ.get("SB", 0.1))
+_LONG_LIST = 300
+_STANDING_BESIDE_BM25 = 0.1
 # Each candidate's text has to be read for a phrase.
 _FOR_PHRASE = 40
 _NEAREST = 40
@@ -37,6 +37,17 @@ class Evidence(NamedTuple):
     values: Array
     # Whether more items of the kind may match.
     is_cut: bool
+    # The features that every kind has.
+    text: Features
+
+    @classmethod
+    def of(cls, kind: str, rows: Array, is_cut: bool, text: Features, own: Features) -> "Evidence":
+        model = (kind if kind in ("question", "code") else "doc") + "+vectors" * ("text_vector" in text)
+        return cls(kind, model, rows, tuple(own), np.array([*own.values()], np.float32), is_cut, text)
+
+    def as_doc(self) -> "Evidence":
+        """The same items judged by their text alone."""
+        return Evidence.of("doc", self.rows, self.is_cut, self.text, self.text)
 
 
 def gather(asked: Asked) -> list[Evidence]:
@@ -65,21 +76,18 @@ def _evidence(asked: Asked, kind: str) -> Evidence | None:
     if not len(rows):
         return None
     profiles = profiles_at(snapshot, rows)
-    features = text_features(asked.terms, rows, profiles)
-    features["exact_title"] = (rows[:, None] == asked.titled).any(axis=1)
-    features["restates_query"] = np.maximum(features["restates_query"], features["exact_title"])
-    votes = votes_of(features) if kind == "question" else None
-    if votes is not None:
-        features |= feedback_features(profiles, votes)
-        features |= zip(QUALITY, quality_of(snapshot, rows), strict=True)
+    text = text_features(asked.terms, rows, profiles)
+    text["exact_title"] = (rows[:, None] == asked.titled).any(axis=1)
+    text["restates_query"] = np.maximum(text["restates_query"], text["exact_title"])
+    of_vectors, openings = _vector_features(asked, rows)
+    own = text = text | of_vectors
+    if kind == "question":
+        own = with_feedback(text, profiles, openings)
+        own |= zip(QUALITY, quality_of(snapshot, rows), strict=True)
     elif kind == "code":
-        features |= role_features(snapshot, rows, asked.query.terms)
-        features["language"] = (snapshot.labels("language").numbers[rows, None] == languages).any(1)
-    model = kind if kind in ("question", "code") else "doc"
-    if of_vectors := _vector_features(asked, rows, votes):
-        features, model = features | of_vectors, f"{model}+vectors"
-    values = np.array([*features.values()], np.float32)
-    return Evidence(kind, model, rows, tuple(features), values, is_cut)
+        language = (snapshot.labels("language").numbers[rows, None] == languages).any(axis=1)
+        own = text | role_features(snapshot, rows, asked.query.terms) | {"language": language}
+    return Evidence.of(kind, rows, is_cut, text, own)
 
 
 def _shortlist(asked: Asked, kind: str) -> tuple[Array, bool]:
@@ -104,16 +112,12 @@ def _also_listed(asked: Asked) -> list[int]:
     return rows
 
 
-def _vector_features(asked: Asked, rows: Array, votes: Array | None) -> Features:
-    """An item that came after `embed` counts as average, and if most did, vectors are unused."""
+def _vector_features(asked: Asked, rows: Array) -> tuple[Features, Array | None]:
+    """The features and the items' vectors, unless most of the items came after `embed`."""
     if not asked.vectors or (known := asked.vectors.places[rows] >= 0).mean() < 0.5:
-        return {}
-    openings = asked.vectors.at("openings", rows)
-    features = {
-        "title_vector": asked.vectors.at("headlines", rows) @ asked.vector,
-        "text_vector": openings @ asked.vector,
-        **({} if votes is None else alike("vector", openings, votes)),
-    }
-    if known.all():
-        return features
-    return {name: np.where(known, own, own[known].mean()) for name, own in features.items()}
+        return {}, None
+    headlines, openings = (asked.vectors.at(part, rows) for part in PARTS)
+    if not known.all():
+        # Those that did come after count as average.
+        headlines[~known], openings[~known] = headlines[known].mean(0), openings[known].mean(0)
+    return {"title_vector": headlines @ asked.vector, "text_vector": openings @ asked.vector}, openings

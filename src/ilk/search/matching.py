@@ -44,12 +44,6 @@ def text_features(terms: Terms, rows: Array, profiles: Profiles) -> Features:
     }
 
 
-def dots(a: Array, b: Array) -> Array:
-    """Of each row with its counterpart."""
-    products: Array = np.vecdot(a, b)
-    return products
-
-
 def _by_field(snapshot: Snapshot, rows: Array, codes: Array, shares: Array) -> Features:
     counts = _COUNTS.take(codes, axis=0)
     lengths = snapshot.column("lengths").take(rows, axis=0).astype(np.float32) @ _WITH_WHOLE
@@ -76,14 +70,14 @@ def _by_head(profiles: Profiles, keys: Array, shares: Array) -> Features:
     """A gist keeps the order of the text, so neighbours there were near each other."""
     gains = weights_in(profiles.gists, keys << MARK_BITS, shares)
     heads, roots = gains[:, :HEAD_TERMS], np.sqrt(gains)
-    of_query = dots(heads, profiles.head_shares > 0)
-    of_head = dots(profiles.head_shares, heads > 0)
+    of_query = np.vecdot(heads, profiles.head_shares > 0)
+    of_head = np.vecdot(profiles.head_shares, heads > 0)
     return {
         "query_in_title": of_query,
         "title_in_query": of_head,
         "restates_query": (of_query * of_head) ** _RESTATEMENT_POWER,
-        "proximity": dots(roots[:, 1:], roots[:, :-1]),
-        "main_terms": dots(roots, profiles.weights),
+        "proximity": np.vecdot(roots[:, 1:], roots[:, :-1]),
+        "main_terms": np.vecdot(roots, profiles.weights),
     }
 
 

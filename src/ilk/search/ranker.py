@@ -47,8 +47,8 @@ class Ranker:
             self._vectors[model, names] = np.array([weights.get(name, 0) for name in names])
         return self._vectors[model, names]
 
-    def scores(self, evidence: Evidence, model: str = "") -> Array:
-        scores: Array = self.vector(model or evidence.model, evidence.names) @ evidence.values
+    def scores(self, evidence: Evidence) -> Array:
+        scores: Array = self.vector(evidence.model, evidence.names) @ evidence.values
         return scores
 
     def shares(self, evidence: Evidence, place: int) -> dict[str, float]:

@@ -59,7 +59,7 @@ def explanation(found: list[Evidence], ranker: Ranker, row: int, score: float) -
 
 def _among_kinds(snapshot: Snapshot, ranker: Ranker, evidence: Evidence, own: Array) -> Array:
     """Text alone wins places for a kind. Its own model, votes and all, only says who gets them."""
-    by_text = ranker.scores(evidence, evidence.model.replace(evidence.kind, "doc"))
+    by_text = ranker.scores(evidence.as_doc())
     places = np.sort(own).searchsorted(own + 10**-_DECIMALS) - 1
     crowding = snapshot.memo("crowding", lambda: _crowding(snapshot))
     scores: Array = np.sort(by_text)[places] - crowding[evidence.kind]

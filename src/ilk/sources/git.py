@@ -43,7 +43,9 @@ class Checkout:
         with self._reading():
             self._repository = Repository(str(self.folder), RepositoryOpenFlag.CROSS_FS)
             self.head = str(self._repository.head.target)
-        top = Path(self._repository.workdir or self.folder).resolve()
+        # Without its config file, a bare repository seems to have its parent as a work tree.
+        is_bare = Path(self._repository.path).resolve() == self.folder
+        top = self.folder if is_bare else Path(self._repository.workdir or self.folder).resolve()
         self._subfolder = self.folder.relative_to(top) if top in self.folder.parents else None
 
     @property

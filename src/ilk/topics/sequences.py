@@ -13,6 +13,8 @@ from ilk.topics.profiles import Profile
 from ilk.topics.scripts import Script
 
 SCRIPT_VIEWS = ("code", "notes", "imports")
+# One README says more than one script, so it is read further.
+_PREFACE_FACTOR = 3
 
 
 class Encoding(Struct, frozen=True):
@@ -20,7 +22,7 @@ class Encoding(Struct, frozen=True):
 
     encoder: str = DEFAULT_ENCODER
     scripts: int = 15
-    tokens: int = 128
+    tokens: int = 64
 
 
 def encode_profiles(profiles: Sequence[Profile], encoding: Encoding, encoder: Encoder) -> Array:
@@ -32,11 +34,9 @@ def encode_profiles(profiles: Sequence[Profile], encoding: Encoding, encoder: En
     sequences = np.zeros(shape, np.float32)
     with progress.task("Encoding scripts", len(profiles)) as advance:
         for sequence, profile in zip(sequences, profiles, strict=True):
-            steps = [_preface(profile), *map(_views, in_order(profile.scripts[: encoding.scripts]))]
-            texts = [" ".join(text.split()) for step in steps for text in step]
-            written = [place for place, text in enumerate(texts) if text]
-            vectors = encoder.encode([texts[place] for place in written], encoding.tokens)
-            sequence.reshape(-1, encoder.dimensions)[written] = vectors
+            sequence[0] = _encoded(_preface(profile), encoder, _PREFACE_FACTOR * encoding.tokens)
+            for step, script in enumerate(in_order(profile.scripts[: encoding.scripts]), 1):
+                sequence[step] = _encoded(_views(script), encoder, encoding.tokens)
             advance(1)
     return sequences
 
@@ -49,6 +49,11 @@ def in_order(scripts: list[Script]) -> list[Script]:
         return {"__init__": -1, "main": 1, "__main__": 1}.get(stem, 0), script.path
 
     return sorted(scripts, key=place)
+
+
+def _encoded(texts: Sequence[str], encoder: Encoder, tokens: int) -> Array:
+    written = np.array([bool(text.strip()) for text in texts])
+    return encoder.encode([" ".join(text.split()) for text in texts], tokens) * written[:, None]
 
 
 def _preface(profile: Profile) -> tuple[str, str, str]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,9 +27,16 @@ class Tree(NamedTuple):
 
 
 def folder_tree(folder: Path) -> Tree:
-    if folder.exists() and not folder.is_dir():
-        raise SourceError(f"{printable(str(folder))} is a file. Name the repository's folder.")
+    """The files on disk or, of a repository without a work tree, those of its latest commit."""
+    if not folder.is_dir():
+        problem = "is a file" if folder.exists() else "does not exist"
+        raise SourceError(f"{printable(str(folder))} {problem}. Name a repository's folder.")
     folder = folder.resolve()
+    if _has_no_work_tree(folder):
+        from ilk.sources.git import Checkout
+
+        checkout = Checkout(folder)
+        return commit_tree(checkout, checkout.head)
     root = str(folder).rstrip(os.sep) + os.sep
     on_disk = {printable(file.path): file.path for file in Listing(root, SourceOptions()).files}
 
@@ -52,6 +60,13 @@ def commit_tree(checkout: "Checkout", revision: str) -> Tree:
             return ""
 
     return Tree(printable(checkout.folder.name), paths, read)
+
+
+def _has_no_work_tree(folder: Path) -> bool:
+    with suppress(OSError):
+        names = {path.name for path in folder.iterdir()}
+        return names == {".git"} or {"HEAD", "objects", "refs"} <= names
+    return False
 
 
 def _text(path: str, data: bytes) -> str:

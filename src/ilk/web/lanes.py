@@ -1,23 +1,23 @@
 """Where a request's work runs, so that no long job holds up a search."""
 
 import asyncio
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Literal, TypeVar
 
 from ilk.index import Index
 from ilk.verbs.base import StrPath
+from ilk.web.asks import Ask
 
-A = TypeVar("A", bound=Hashable)
+A = TypeVar("A", bound=Ask)
 R = TypeVar("R")
 Lane = Literal["quick", "slow", "clusters"]
 
-# Threads share one interpreter lock, so more of them only slow searches down; two keep the lane
-# open while one is long. Slow requests mostly wait for one shared thing to be built. Clustering
-# takes so much memory that it goes one at a time.
-_THREADS: dict[Lane, int] = {"quick": 2, "slow": 8, "clusters": 1}
-_CLUSTERINGS_KEPT = 4
+# Slow requests mostly wait for one shared thing to be built. Clustering takes so much memory
+# that it goes one at a time.
+_SLOW_THREADS, _CLUSTERINGS_KEPT = 8, 4
+_QUICK_ROWS, _QUICK_CHARACTERS = 50, 300
 
 
 class Lanes:
@@ -29,11 +29,22 @@ class Lanes:
         self._own_index = lru_cache(_CLUSTERINGS_KEPT)(
             lambda _: Index(self.index.path, read_only=True)
         )
-        self._pools = {lane: ThreadPoolExecutor(count, lane) for lane, count in _THREADS.items()}
+        self._slow, self._clusters = ThreadPoolExecutor(_SLOW_THREADS), ThreadPoolExecutor(1)
 
     async def run(self, lane: Lane, work: Callable[[Index, A], R], ask: A) -> R:
-        # The first filter by tag predicts the tags of all untagged items.
-        if lane == "quick" and getattr(ask, "tag", ()):
-            lane = "slow"
-        index = self._own_index(ask) if lane == "clusters" else self.index
-        return await asyncio.get_running_loop().run_in_executor(self._pools[lane], work, index, ask)
+        # Searches in threads pass the interpreter's lock back and forth at every array operation,
+        # which costs more than taking turns in the event loop does.
+        if lane == "quick" and _is_light(ask):
+            return work(self.index, ask)
+        loop = asyncio.get_running_loop()
+        if lane == "clusters":
+            return await loop.run_in_executor(self._clusters, work, self._own_index(ask), ask)
+        return await loop.run_in_executor(self._slow, work, self.index, ask)
+
+
+def _is_light(ask: Ask) -> bool:
+    """A phrase is checked on the texts, and the first filter by tag trains the tagger."""
+    asked = vars(ask)
+    query, rows = asked.get("q", ""), asked.get("n", 1)
+    is_short = 0 < rows <= _QUICK_ROWS - asked.get("offset", 0) and len(query) <= _QUICK_CHARACTERS
+    return is_short and not (asked.get("tag") or '"' in query)

@@ -40,7 +40,8 @@ class Route:
             return response
 
         place = Query if self.method == "GET" else Body if self.is_rest else Form
-        endpoint.__annotations__["ask"] = Annotated[get_type_hints(self.work)["ask"], place()]
+        fields = get_type_hints(self.work)["ask"]
+        endpoint.__annotations__["ask"] = Annotated[fields, place()]
         return endpoint
 
 

@@ -1,0 +1,1 @@
+"""Search: training the shipped ranker, and measuring it beside its peers."""
