@@ -69,7 +69,9 @@ class Table:
         a, b = self.counts[docs].sqrt(), self.counts[threads].sqrt()
         common = (a.sign() * b.sign()).sum(axis=1)
         overlap = common / np.maximum(np.diff(a.indptr) + np.diff(b.indptr) - common, 1)
-        return np.stack([overlap, (unit(a @ self.word_vectors) * unit(b @ self.word_vectors)).sum(axis=1)], 1)
+        return np.stack(
+            [overlap, (unit(a @ self.word_vectors) * unit(b @ self.word_vectors)).sum(axis=1)], 1
+        )
 
     @cached_property
     def word_vectors(self) -> Array:

@@ -106,7 +106,7 @@ class Match:
     def _telling_features(self, table: Array) -> list[Array]:
         """How much the shared words, and those that only one side has, say about the API."""
         asked = np.unique(places_of(self.guide["hashes"], self.words))
-        held = (table.T == asked[:, None, None]) & (table.T < len(self.guide["hashes"]))
+        held = (asked[:, None, None] == table.T) & (len(self.guide["hashes"]) > table.T)
         in_row, in_question = held.any(axis=1), held.any(axis=0)
         weights, theirs = self.guide["telling"][asked], self.guide["telling"][table.T]
         shared = weights @ in_row

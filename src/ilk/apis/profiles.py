@@ -87,6 +87,8 @@ def _counts(table: Array, counted: Array, width: int) -> csr_array:
     return _matrix(np.nonzero(counted)[0], table[counted], 1.0, (len(table), width))
 
 
-def _matrix(rows: Array, columns: Array, values: Array | float, shape: tuple[int, int]) -> csr_array:
+def _matrix(
+    rows: Array, columns: Array, values: Array | float, shape: tuple[int, int]
+) -> csr_array:
     data = np.broadcast_to(values, rows.shape).astype(np.float32)
     return csr_array((data, (rows, columns)), shape=shape)

@@ -76,7 +76,9 @@ def _read(job: _Job) -> Columns:
     for item, (content, entries) in enumerate(job.contents):
         for passage, found in _linked_passages(linker, content, entries):
             links += [(len(places), link) for link in found]
-            places.append((item, passage.start, _source(content, passage), _is_dated(content, passage)))
+            places.append(
+                (item, passage.start, _source(content, passage), _is_dated(content, passage))
+            )
             own.append(msgspec.msgpack.encode(passage.entry) if passage.entry else b"")
             heading, lead = _heading_and_lead(content, passage)
             headlines.append(f"{heading} {lead}")

@@ -23,7 +23,10 @@ def standing_columns(table: Table, paths: list[str]) -> Columns:
         return np.bincount(table.apis[chosen], minlength=len(paths))
 
     is_thread, is_own = table.sources[table.passages] == Source.THREAD, table.roles == Role.OWN
-    threads, mentions = tally(is_thread & (table.roles != Role.PASSING)), tally(~is_thread & ~is_own)
+    threads, mentions = (
+        tally(is_thread & (table.roles != Role.PASSING)),
+        tally(~is_thread & ~is_own),
+    )
     shown, is_dated = tally(table.uses >= 0), tally(is_own & table.dated[table.passages]) > 0
     uses = [
         threads,

@@ -96,9 +96,7 @@ class Tools:
         ] = "",
         n: Rows = 5,
         unit: Annotated[Literal["file", "function"], Field(description="What to group.")] = "file",
-        holding: Annotated[
-            Line, Field(description="Only those that this origin holds.")
-        ] = "",
+        holding: Annotated[Line, Field(description="Only those that this origin holds.")] = "",
         language: Language = "",
     ) -> str:
         """List groups of copied code, most worth merging first, or the members of one group."""

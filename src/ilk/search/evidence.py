@@ -42,8 +42,12 @@ class Evidence(NamedTuple):
 
     @classmethod
     def of(cls, kind: str, rows: Array, is_cut: bool, text: Features, own: Features) -> "Evidence":
-        model = (kind if kind in ("question", "code") else "doc") + "+vectors" * ("text_vector" in text)
-        return cls(kind, model, rows, tuple(own), np.array([*own.values()], np.float32), is_cut, text)
+        model = (kind if kind in ("question", "code") else "doc") + "+vectors" * (
+            "text_vector" in text
+        )
+        return cls(
+            kind, model, rows, tuple(own), np.array([*own.values()], np.float32), is_cut, text
+        )
 
     def as_doc(self) -> "Evidence":
         """The same items judged by their text alone."""
@@ -120,4 +124,7 @@ def _vector_features(asked: Asked, rows: Array) -> tuple[Features, Array | None]
     if not known.all():
         # Those that did come after count as average.
         headlines[~known], openings[~known] = headlines[known].mean(0), openings[known].mean(0)
-    return {"title_vector": headlines @ asked.vector, "text_vector": openings @ asked.vector}, openings
+    return {
+        "title_vector": headlines @ asked.vector,
+        "text_vector": openings @ asked.vector,
+    }, openings

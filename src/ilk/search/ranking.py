@@ -1,6 +1,5 @@
 """One order from the shortlists of several kinds, and from the matches below them."""
 
-import os
 from math import log
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from ilk.store.lookup import ranked
 from ilk.store.snapshot import Snapshot
 
 # Among more items, more match by chance. Each e-fold of a kind's numbers costs it this much,
-_CROWDING = float(os.environ.get("CR", 1.0))
+_CROWDING = 1.0
 # up to this many times the numbers of the kind that it is compared with.
 _MOST_CROWDED = 200
 _DECIMALS = 4

@@ -120,7 +120,10 @@ class Syntax:
         """The (start, end) bytes of each comment and docstring, in the order of the text."""
         nodes = [self._docstring_node(self.root)]
         for captures in self._definition_matches:
-            nodes += [*captures.get("comment", ()), *map(self._docstring_node, captures.get("body", ()))]
+            nodes += [
+                *captures.get("comment", ()),
+                *map(self._docstring_node, captures.get("body", ())),
+            ]
         return sorted(node.byte_range for node in nodes if node)
 
     def text_of(self, definition: Definition) -> str:
@@ -188,7 +191,9 @@ class Syntax:
         if body is None or self._grammar is not GRAMMARS["python"]:
             return None
         statement = next((child for child in body.named_children if not child.is_extra), None)
-        first = statement.child(0) if statement and statement.type == "expression_statement" else None
+        first = (
+            statement.child(0) if statement and statement.type == "expression_statement" else None
+        )
         return first if first and first.type == "string" else None
 
     def _leading_comment(self, node: Node) -> str:

@@ -102,4 +102,6 @@ def _code_and_remarks(syntax: Syntax) -> tuple[str, str]:
         at = end
     if _LICENCE.search(runs[0]):
         runs[0] = b"".join(re.findall(rb'(?s)""".*?"""', runs[0]))
-    return b"".join([*code, source[at:]]).decode(errors="ignore"), b"".join(runs).decode(errors="ignore")
+    return b"".join([*code, source[at:]]).decode(errors="ignore"), b"".join(runs).decode(
+        errors="ignore"
+    )

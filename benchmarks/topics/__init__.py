@@ -1,0 +1,1 @@
+"""Topics: training the shipped model, and measuring it beside Topical's."""
