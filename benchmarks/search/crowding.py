@@ -2,7 +2,10 @@
 
 import json
 import random
+from operator import or_
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.measure import at_least, print_figures
 from benchmarks.search.data import indexed, parser, write_records
@@ -39,7 +42,9 @@ def main() -> None:
     figures = []
     for name, (records, queries) in {"code": _code(data, count), "docs": docs}.items():
         own = write_records(work / f"few-{name}.jsonl", records)
-        asked = write_records(work / f"few-{name}-queries.jsonl", queries)
+        keys = (np.atleast_1d(query["relevant"]) for query in queries)
+        ids = [{"relevant": [f"few-{name}:{key}" for key in some]} for some in keys]
+        asked = write_records(work / f"few-{name}-queries.jsonl", map(or_, queries, ids))
         alone, beside = (
             indexed(work / f"{name}-{len(sources)}", *sources).eval(asked).rankers[0].ndcg
             for sources in ([own], [own, *threads])

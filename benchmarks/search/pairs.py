@@ -1,22 +1,30 @@
 """Judged queries for code and docs, made from installed Python code and its docstrings."""
 
 import ast
+import builtins
+import inspect
+import pkgutil
 import random
 import re
 import sysconfig
+import textwrap
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.apis.data import everyday_questions
 from benchmarks.search.data import Task, indexed, judged, write_records
 from ilk.evaluation.lessons import half_remembered
 from ilk.text.paths import roles_of
 
 STDLIB, PACKAGES = (Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib"))
 FUNCTIONS, QUERIES, LONGEST = 5000, 600, 1200
+_WEB_WORDINGS = ("{}", "python {}", "{} python", "how to {} in python")
 
 
 class Function(NamedTuple):
@@ -30,9 +38,10 @@ class Function(NamedTuple):
 
 def own_tasks(work: Path, manual: Path, embed: bool) -> dict[str, Task]:
     """Parsing the packages takes minutes, so the queries are kept."""
-    code, tasks = work / "code.jsonl", {}
+    code, library, tasks = work / "code.jsonl", work / "library.jsonl", {}
     for name, source, make in (
         ("functions", code, lambda: _for_functions(code)),
+        ("everyday", library, lambda: _for_tasks(library)),
         ("stdlib", STDLIB, _for_files),
         ("manual", manual, lambda: _for_pages(manual)),
     ):
@@ -67,6 +76,40 @@ def _for_functions(corpus: Path) -> Iterable[dict]:
         records.append({"id": name, "text": text, "language": "python"})
     write_records(corpus, records)
     return reworded + bare[: QUERIES // 2]
+
+
+def _for_tasks(corpus: Path) -> Iterable[dict]:
+    """Model-labelled everyday questions, written without a look at the code that answers them."""
+    questions, chance = everyday_questions("python", "train"), random.Random(0)
+    named = {name for question in questions for name in question.apis}
+    owners = {name.rpartition(".")[0] for name in named}
+    members = {f"{owner}.{name}" for owner in owners for name in dir(_resolved(owner))}
+    texts = {name: _as_code(name) for name in sorted(members) if "._" not in name}
+    # One function may go by several names.
+    ids = {texts[name]: name for name in sorted(texts, key=named.__contains__) if texts[name]}
+    write_records(corpus, ({"id": id, "text": t, "language": "python"} for t, id in ids.items()))
+    for question in questions:
+        if relevant := [ids[texts[name]] for name in question.apis if texts.get(name)]:
+            yield {
+                "query": chance.choice(_WEB_WORDINGS).format(question.text),
+                "relevant": relevant,
+            }
+
+
+def _resolved(name: str) -> object:
+    with suppress(ImportError, AttributeError, ValueError):
+        return pkgutil.resolve_name(name)
+    with suppress(AttributeError):
+        return attrgetter(name)(builtins)
+
+
+def _as_code(name: str) -> str:
+    """Its source or, if that is in C, a definition that holds its docstring."""
+    if not (callable(found := _resolved(name)) and found.__doc__):
+        return ""
+    with suppress(OSError, TypeError):
+        return textwrap.dedent(inspect.getsource(found))[:LONGEST]
+    return f'def {name.rpartition(".")[2]}():\n    """{found.__doc__[:LONGEST]}"""'
 
 
 def _for_files() -> Iterable[dict]:

@@ -40,7 +40,7 @@ def _trained(corpus: Corpus, name: str, epochs: int) -> ArrayFile:
 
 def _from_the_index(corpus: Corpus, name: str) -> Array:
     if name == "repository":
-        from ilk.topics.neighbours import repository_vectors
+        from ilk.topics.indexed import repository_vectors
 
         return repository_vectors(corpus.snapshot, corpus.firsts)
     from ilk.meaning.closeness import concept_vectors, encoder_vectors

@@ -23,9 +23,10 @@ def similar_to_row(snapshot: Snapshot, row: int, filters: Filters, count: int) -
         filters = replace(filters, kinds=("repo",))
     allowed, wanted = select(snapshot, filters), count and count + 1
     if kind == "repo" and filters.kinds == ("repo",):
-        from ilk.topics.neighbours import nearest_repositories
+        from ilk.topics.indexed import nearest_repositories
 
-        found = [Found(*nearest_repositories(snapshot, row, allowed, wanted), {})]
+        rows, cosines = nearest_repositories(snapshot, row, allowed)
+        found = [Found(rows, cosines, {})]
     else:
         probe = Probe.of_row(snapshot, row)
         found = [find_copies(snapshot, probe, allowed, wanted)] if len(probe.fingerprints) else []

@@ -26,11 +26,15 @@ _BANNER = re.compile(
 )
 _ADDRESS = re.compile(r"(?:https?|ftp)://[^\s<]*")
 _LINK_SHOWING_ADDRESS = re.compile(r"<a [^<>]*+>(?:www\.|(?:[\w-]++\.)++[a-z]{2,}+/)[^\s<]*+</a>")
+# The site writes another thread's title in place of its bare address. It is not this post's text.
+_LINK_SHOWING_TITLE = re.compile(
+    r"""<a href="[^"<>]{0,80}?/(?:questions|q|a)/\d[^<>]*+>(?:[^\s<]++ ){2}[^<]*+</a>"""
+)
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
 def split_post(html: str) -> tuple[str, str]:
-    """A post's prose, less addresses and duplicate banners, and its code blocks."""
+    """A post's prose, less addresses, cited titles and duplicate banners, and its code blocks."""
     code = ""
     if "<pre" in html:
         pieces = _CODE_BLOCK.split(html)
@@ -38,7 +42,7 @@ def split_post(html: str) -> tuple[str, str]:
     if "<blockquote>" in html:
         html = _BANNER.sub("", html)
     if "<a " in html:
-        html = _LINK_SHOWING_ADDRESS.sub("", html)
+        html = _LINK_SHOWING_TITLE.sub("", _LINK_SHOWING_ADDRESS.sub("", html))
     prose = _prose(html)
     if "://" in prose:
         prose = _ADDRESS.sub("", prose)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import chain, pairwise
 
@@ -14,6 +14,10 @@ from ilk.topics.scripts import Script
 # How often each word, or pair of words, occurs. In a script's views: the share of scripts with it.
 Bag = dict[str, float]
 Bags = dict[str, Bag]
+
+COUNTED_VIEWS = ("lead", "opening", "readme", "description")
+LIBRARY_VIEWS = ("packages", "imports")
+VIEWS = (*COUNTED_VIEWS, *LIBRARY_VIEWS, "paths", "code", "notes", "calls")
 
 # A README's title and first paragraph say what the project is. The rest says how to use it.
 LEAD_CHARACTERS = 400
@@ -27,14 +31,12 @@ _PUBLISHERS = frozenset("com org net io github golang x java javax system std".s
 
 
 def bags_of(profile: Profile) -> Bags:
-    manifests = profile.manifests.values()
     per_script = [script_bags(script) for script in profile.scripts]
     return {
         "lead": _counted(profile.readme[:LEAD_CHARACTERS]),
         "opening": _counted(profile.readme[:OPENING_CHARACTERS]),
         "readme": _counted(profile.readme),
-        "description": _counted(" ".join(map(description_in, manifests))),
-        "packages": dict.fromkeys(chain.from_iterable(map(package_names, manifests)), 1.0),
+        **manifest_bags(profile.manifests.values()),
         "paths": _shares([set(words_of(path)) for path in profile.paths]),
         **{
             view: _shares([bags[view] for bags in per_script])
@@ -52,8 +54,11 @@ def script_bags(script: Script) -> dict[str, set[str]]:
     }
 
 
-def package_names(manifest: str) -> list[str]:
-    return [_plain(name) for name in packages_in(manifest)]
+def manifest_bags(manifests: Collection[str]) -> Bags:
+    return {
+        "description": _counted(" ".join(map(description_in, manifests))),
+        "packages": {_plain(name): 1.0 for text in manifests for name in packages_in(text)},
+    }
 
 
 def library_of(module: str) -> str:

@@ -72,9 +72,10 @@ class RepoHit(Hit, kw_only=True):
 
 
 class Shelf(Struct):
-    """`total` counts all the indexed repositories, and `topics` those of each topic."""
+    """`total` counts all the indexed repositories, and `matching` those of the topic asked for."""
 
     total: int
+    matching: int
     topics: list[TopicCount]
     repositories: list[RepoHit]
 

@@ -53,7 +53,8 @@ def in_order(scripts: list[Script]) -> list[Script]:
 
 def _encoded(texts: Sequence[str], encoder: Encoder, tokens: int) -> Array:
     written = np.array([bool(text.strip()) for text in texts])
-    return encoder.encode([" ".join(text.split()) for text in texts], tokens) * written[:, None]
+    vectors = encoder.encode([" ".join(text.split()) for text in texts], tokens)
+    return np.where(written[:, None], vectors, 0)
 
 
 def _preface(profile: Profile) -> tuple[str, str, str]:

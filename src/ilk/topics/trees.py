@@ -26,17 +26,21 @@ class Tree(NamedTuple):
     read: Callable[[str], str]
 
 
-def folder_tree(folder: Path) -> Tree:
-    """The files on disk or, of a repository without a work tree, those of its latest commit."""
+def require_folder(folder: Path) -> Path:
     if not folder.is_dir():
         problem = "is a file" if folder.exists() else "does not exist"
         raise SourceError(f"{printable(str(folder))} {problem}. Name a repository's folder.")
-    folder = folder.resolve()
+    return folder
+
+
+def folder_tree(folder: Path) -> Tree:
+    """The files on disk or, of a repository without a work tree, those of its latest commit."""
+    name, folder = printable(Path(os.path.normpath(folder.absolute())).name), folder.resolve()
     if _has_no_work_tree(folder):
         from ilk.sources.git import Checkout
 
         checkout = Checkout(folder)
-        return commit_tree(checkout, checkout.head)
+        return commit_tree(checkout, checkout.head)._replace(name=name)
     root = str(folder).rstrip(os.sep) + os.sep
     on_disk = {printable(file.path): file.path for file in Listing(root, SourceOptions()).files}
 
@@ -46,7 +50,7 @@ def folder_tree(folder: Path) -> Tree:
         except OSError:
             return ""
 
-    return Tree(printable(folder.name), list(on_disk), read)
+    return Tree(name, list(on_disk), read)
 
 
 def commit_tree(checkout: "Checkout", revision: str) -> Tree:
