@@ -27,7 +27,7 @@ from benchmarks.measure import (
 )
 from benchmarks.synthetic_threads import write_threads
 from ilk import Index
-from ilk.search.bm25 import Matches
+from ilk.bm25.matches import Matches
 from ilk.search.candidates import find_candidates
 from ilk.search.query import plain_query
 from ilk.store.lookup import ids_of

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from itertools import count
@@ -7,7 +8,7 @@ from itertools import count
 import pytest
 from hypothesis import settings
 
-from ilk import Index
+from ilk import IlkError, Index
 
 # The same examples on every run, and no clock: a kernel's first call compiles it.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -19,6 +20,27 @@ settings.load_profile("seeded")
 def own_index(tmp_path, monkeypatch):
     """No test can reach the index of whoever runs it."""
     monkeypatch.setenv("ILK_INDEX", str(tmp_path / "index"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not shutil.which("chromium"):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The folder of the real default model."""
+    from ilk.text.encoder import DEFAULT_ENCODER, model_files
+
+    try:
+        return model_files(DEFAULT_ENCODER)[0].parent
+    except IlkError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from ilk.search.bm25 import Matches
+from ilk.bm25.matches import Matches
 from ilk.search.query import parse_query
 from ilk.store.filters import Filters, select
 from ilk.store.lookup import ids_of

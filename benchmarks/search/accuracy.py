@@ -21,7 +21,7 @@ GROUPS = {
     "votes and views": QUALITY,
     "shipped word vectors": ("meaning",),
     "concepts": ("concepts",),
-    "likeness to the best matches": ("_like_", "predicted_tags"),
+    "likeness to the best matches": ("_like_best", "predicted_tags"),
     "title and proximity": ("title", "proximity", "restates"),
 }
 TITLES_A_SITE = 400
@@ -37,14 +37,18 @@ def without(lesson: Lesson, parts: Iterable[str]) -> Lesson:
 
 
 def linked(
-    tasks: dict[str, Task], links: Links, method: Method = "pairwise", parts: Iterable[str] = ()
+    tasks: dict[str, Task],
+    links: Links,
+    method: Method = "pairwise",
+    parts: Iterable[str] = (),
+    asker_hidden: bool = False,
 ) -> float:
     links = {s: [[without(x, parts) for x in own] for own in of] for s, of in links.items()}
     scores = []
     for site, task in tasks.items():
         others = [x for other in links if other != site for own in links[other] for x in own]
         ranker = learn(others, method, Ranker({}))
-        scores += [score(task.snapshot, own[0], ranker)[0] for own in links[site]]
+        scores += [score(task.snapshot, own[asker_hidden], ranker)[0] for own in links[site]]
     return float(np.mean(scores))
 
 
@@ -94,6 +98,7 @@ def main() -> None:
     default = linked(tasks, links), shipped(code, asked)
     figures = [at_least("linked", default[0], 0.43), at_least("CoSQA", default[1], 0.47)]
     rows = [("ilk", *default), ("fitted by least squares", linked(tasks, links, "ols"), "")]
+    rows.append(("the asking thread not indexed", linked(tasks, links, asker_hidden=True), ""))
     for name, parts in GROUPS.items():
         rows.append((f"no {name}", linked(tasks, links, parts=parts), shipped(code, asked, parts)))
     rows.append(("first stage alone", first_stage(tasks.values()), first_stage([code])))

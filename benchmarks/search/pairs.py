@@ -105,7 +105,7 @@ def _resolved(name: str) -> object:
 
 def _as_code(name: str) -> str:
     """Its source or, if that is in C, a definition that holds its docstring."""
-    if not (callable(found := _resolved(name)) and found.__doc__):
+    if not (callable(found := _resolved(name)) and isinstance(found.__doc__, str)):
         return ""
     with suppress(OSError, TypeError):
         return textwrap.dedent(inspect.getsource(found))[:LONGEST]

@@ -11,6 +11,9 @@ from benchmarks.search.pairs import own_tasks
 from ilk.evaluation.lessons import Lesson, learn, lesson, lessons_of_link
 from ilk.search.ranker import SHIPPED, Ranker, Weights
 
+# Only the everyday questions are worded as people ask. They score best, cross-validated, at this.
+EVERYDAY_WEIGHT = 10
+
 
 def link_lessons(task: Task, embedded: bool) -> list[list[Lesson]]:
     snapshot, selected = task.snapshot, task.selected
@@ -23,7 +26,11 @@ def plain_lessons(task: Task, embedded: bool) -> list[Lesson]:
 
 def fitted(threads: dict[str, Task], own: dict[str, Task], embedded: bool) -> Weights:
     links = [of_link for task in threads.values() for of_link in link_lessons(task, embedded)]
-    pairs = [each for task in own.values() for each in plain_lessons(task, embedded)]
+    pairs = [
+        each._replace(weight=EVERYDAY_WEIGHT if name == "everyday" else 1)
+        for name, task in own.items()
+        for each in plain_lessons(task, embedded)
+    ]
     by_kind = learn([each for own in links for each in own] + pairs, "pairwise", Ranker({}))
     # The docs' model also sets kinds against each other, so it learns from the text of all.
     # With its asker present, a link teaches little about the query's own words.

@@ -1,11 +1,10 @@
-import shutil
 from pathlib import Path
 
 import msgspec
 import numpy as np
 import pytest
 from matplotlib.image import imread
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from scipy.spatial.distance import cdist
 
 import ilk.clusters
@@ -62,14 +61,6 @@ def test_a_picture_that_cannot_be_drawn_is_refused(subjects, tmp_path):
         subjects.plot(tmp_path / "absent" / "map.html")
     with pytest.raises(NotFoundError, match="nothing to draw"):
         subjects.plot(tmp_path / "map.html", language="go")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

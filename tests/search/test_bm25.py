@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from ilk import Index
+from ilk.bm25 import matches as bm25
+from ilk.bm25.matches import Matches, Weighting
 from ilk.compiled import Runner
-from ilk.search import bm25
-from ilk.search.bm25 import Matches, Weighting
 from ilk.search.query import parse_query
 from ilk.store.lookup import ids_of
 

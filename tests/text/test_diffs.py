@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ilk.likeness import diffs
+from ilk.text import diffs
 from ilk.text.diffs import Row, count_changes, diff_lines, unified
 
 LINES = st.lists(st.sampled_from(["a", "b", " a", "", "c = 1", "c = 2"]), max_size=12)

@@ -67,7 +67,7 @@ def find_entries(snapshot: Snapshot, version: str) -> tuple[list[ArrayFile], str
     def job_of(segment: Segment) -> _Job:
         first = snapshot.starts[snapshot.segments.index(segment)]
         defining = np.isin(segment.names("kind"), ["doc", "code"])[segment.file["kind"]]
-        contents = {}
+        contents: dict[int, tuple[Content, Listed]] = {}
         for item in np.flatnonzero(defining).tolist():
             content, origin = segment.content(item), origins.names[origins.numbers[first + item]]
             contents[item] = content, inventories.get((origin, content.key), [])

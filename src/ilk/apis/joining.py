@@ -110,10 +110,18 @@ def _joined(snapshot: Snapshot, catalogue: Catalogue, files: list[ArrayFile]) ->
     features = column("features")[(np.cumsum(judged) - 1)[links[judged[links] > 0]]]
     return Table(
         catalogue,
-        *(values[kept] for values in (rows, starts, sources, dated > 0, column("headlines"))),
+        rows[kept],
+        starts[kept],
+        sources[kept],
+        dated[kept] > 0,
+        column("headlines")[kept],
         Ragged.join([file.ragged("entries") for file in files]).take(kept),
         *_counts(files, kept),
-        *(values[links] for values in (passages, apis, roles, uses, judged > 0)),
+        passages[links],
+        apis[links],
+        roles[links],
+        uses[links],
+        judged[links] > 0,
         features,
     )
 

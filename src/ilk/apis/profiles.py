@@ -20,9 +20,9 @@ _DOUBT = 4.0
 
 
 def profile_columns(columns: Columns) -> Columns:
+    names = "hashes headlines owners pair_passages pair_apis votes is_own text_vectors".split()
     hashes, words, owners, passages, apis, votes, is_own, texts = (
-        np.asarray(columns[name])
-        for name in "hashes headlines owners pair_passages pair_apis votes is_own text_vectors".split()
+        np.asarray(columns[name]) for name in names
     )
     said = _counts(words, words < len(hashes), len(hashes))
     places = lexicon().find(keys_of(hashes))

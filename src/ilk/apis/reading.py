@@ -71,7 +71,8 @@ def read_segments(
 
 def _read(job: _Job) -> Columns:
     linker = Linker(msgspec.msgpack.decode(job.catalogue, type=Catalogue))
-    places, own, headlines, fields = [], [], [], []
+    own, headlines, fields = [], [], []
+    places: list[tuple[int, ...]] = []
     links: list[tuple[int, _Link]] = []
     for item, (content, entries) in enumerate(job.contents):
         for passage, found in _linked_passages(linker, content, entries):

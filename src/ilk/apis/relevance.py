@@ -42,7 +42,8 @@ class Examples(NamedTuple):
         """Each group's docs, and its threads, count as the square root of their number."""
         cells = 2 * self.groups + self.is_thread
         weights: Array = np.bincount(cells)[cells] ** -0.5
-        return weights / weights.mean()
+        weights /= weights.mean()
+        return weights
 
 
 def fit_relevance(examples: Examples, start: Network | None = None) -> Network:

@@ -128,7 +128,8 @@ def make_server(open_index: Callable[[], "Index"]) -> MCPServer:
     """The index is opened, and NumPy loaded, at the first call of a tool."""
     server = MCPServer("ilk", instructions=_INSTRUCTIONS, version=version("ilk"), log_level="ERROR")
     tools = Tools(open_index)
-    for tool in (tools.search, tools.show, tools.similar, tools.families, tools.api, tools.status):
+    for name in ("search", "show", "similar", "families", "api", "status"):
+        tool = getattr(tools, name)
         server.add_tool(
             _explaining(tool), description=getdoc(tool), annotations=_READS, structured_output=False
         )

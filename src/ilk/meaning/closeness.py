@@ -3,12 +3,12 @@
 import numpy as np
 
 from ilk.arrays import Array
+from ilk.bm25.matches import Matches
 from ilk.errors import IlkError
 from ilk.meaning.passages import OPENING_TOKENS
 from ilk.meaning.profiles import Profiles, gist_of_terms, profiles_at, profiles_of, weights_in
 from ilk.meaning.space import concept_space
 from ilk.meaning.vectors import Vectors, stored_vectors
-from ilk.search.bm25 import Matches
 from ilk.store.gists import GIST_TERMS, MARK_BITS, gists_at, hashes_of_keys
 from ilk.store.lookup import ranked
 from ilk.store.snapshot import Rows, Snapshot

@@ -52,9 +52,9 @@ def as_csv(found: Sequence[Concept | RelatedTerm]) -> str:
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(["concept", "name", "strength"] * of_concepts + ["term", "score", "items"])
     for each in found:
-        shared, terms = [], [each]
+        terms, shared = each.terms if isinstance(each, Concept) else [each], []
         if isinstance(each, Concept):
-            shared, terms = [each.number, for_csv(each.name), each.strength], each.terms
+            shared = [each.number, for_csv(each.name), each.strength]
         writer.writerows([*shared, for_csv(t.term), t.score, t.items] for t in terms)
     return text.getvalue()
 

@@ -1,4 +1,4 @@
-"""What a transformer reads of an item: a headline, and an opening that is as long as it can take."""
+"""What a transformer reads of an item: a headline, and a longer opening."""
 
 import re
 

@@ -5,7 +5,7 @@ import logging
 import numpy as np
 
 from ilk.arrays import Array
-from ilk.search.bm25 import Matches, Weighting
+from ilk.bm25.matches import Matches, Weighting
 from ilk.search.phrases import longer, obeys
 from ilk.search.query import Phrase, Query
 from ilk.store.lookup import ranked

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ilk.arrays import Array
+from ilk.bm25.matches import Matches, Weighting
 from ilk.meaning.profiles import HEAD_TERMS, Profiles, weights_in
 from ilk.meaning.space import concept_space
-from ilk.search.bm25 import Matches, Weighting
 from ilk.store.gists import MARK_BITS
 from ilk.store.snapshot import Snapshot
 from ilk.text.fields import FIELDS, field_counts

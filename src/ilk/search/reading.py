@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ilk.arrays import Array
+from ilk.bm25.matches import Matches
 from ilk.meaning.passages import HEADLINE_TOKENS
 from ilk.meaning.vectors import Vectors, stored_vectors
-from ilk.search.bm25 import Matches
 from ilk.search.candidates import allowed_by
 from ilk.search.matching import Terms
 from ilk.search.query import Query, parse_query, plain_query

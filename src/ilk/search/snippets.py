@@ -1,7 +1,7 @@
 """The passage of an item that best shows why it matched."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -91,14 +91,16 @@ class Snipper:
             weight = sum(map(self._weights.__getitem__, sorted(terms))) * gains[first]
             if weight > best_weight:
                 best, best_weight = places[first:end], weight
-        by_line: Counter[int] = Counter()
+        by_line = defaultdict[int, float](float)
         for line, term, gain in {
             (text.rfind("\n", 0, p.start) + 1, term, gains[places.index(p)]): None
             for p in best
             for term in sorted(p.terms)
         }:
-            by_line[line] += self._weights[term] * gain  # type: ignore[assignment]
-        return [p for p in places if p.start >= best[0].start], by_line.most_common(1)[0][0]
+            by_line[line] += self._weights[term] * gain
+        return [p for p in places if p.start >= best[0].start], max(
+            by_line, key=by_line.__getitem__
+        )
 
 
 def _texts(content: Content) -> Iterator[str]:

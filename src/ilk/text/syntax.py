@@ -209,7 +209,7 @@ class Syntax:
     @cached_property
     def _preambles(self) -> dict[int, Node]:
         """Comments on lines of their own, and attributes, by their last row."""
-        nodes = []
+        nodes: list[Node] = []
         for captures in self._definition_matches:
             nodes += captures.get("attribute", ())
             nodes += [

@@ -55,7 +55,8 @@ def fit(samples: Sequence[Sample], labels: Array, topics: list[str], recipe: Rec
 def qualities(named: Array, labels: Array) -> Array:
     """Rows of precision, recall and F1, with a column for each topic."""
     right, given, true = (named * labels).sum(axis=0), named.sum(axis=0), labels.sum(axis=0)
-    return np.array([right, right, 2 * right]) / np.maximum([given, true, given + true], 1)
+    shares: Array = np.array([right, right, 2 * right]) / np.maximum([given, true, given + true], 1)
+    return shares
 
 
 def weighted(named: Array, labels: Array) -> Array:

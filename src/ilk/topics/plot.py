@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from ilk.escaping import one_line
@@ -13,6 +13,7 @@ from ilk.topics.results import History
 _MOST_TOPICS = 10
 
 
+@rc_context({"date.converter": "concise"})
 def plot_history(history: History, path: Path) -> None:
     figure = Figure((10, 6), dpi=150, layout="constrained")
     topics, drift = figure.subplots(2, sharex=True, height_ratios=(2, 1))
@@ -26,7 +27,6 @@ def plot_history(history: History, path: Path) -> None:
     topics.set(ylim=(0, 1.02), ylabel="Score")
     topics.set_title(f"Topics of {_as_text(history.repo)}", loc="left", weight="bold")
     drift.set(ylim=(0, None), ylabel="Drift")
-    drift.xaxis.set_major_formatter(ConciseDateFormatter(AutoDateLocator()))
     for axes in (topics, drift) if strongest else (drift,):
         axes.spines[["top", "right"]].set_visible(False)
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)

@@ -19,8 +19,8 @@ Labelled = tuple[Collection[str], Collection[str]]
 _RIDGE = 1.0
 # Brings a regression's output near the size of the other signals.
 _LEARNED_SCALE = 8.0
-# The rest of the weights are three quarters of a model's size and change no figure.
-_LEAST_WEIGHT = 0.03
+# Smaller weights would be four fifths of a model's size, and change no figure.
+_LEAST_WEIGHT, _LEAST_LIFT = 0.2, 0.03
 _LEAST_LABEL_USES = 4
 _LABEL_SMOOTHING = 5
 
@@ -75,13 +75,14 @@ def seeded(census: Census, topics: Sequence[str]) -> Iterator[Signal]:
 
 def learned(census: Census, samples: Sequence[Sample], labels: Array) -> tuple[Signal, Array]:
     """A ridge regression, and its sums for each sample had that one been left out."""
-    keys = census.keys[census.counts >= (3 if census.size > 100 else 2)]
+    is_large = census.size > 100
+    keys = census.keys[census.counts >= 2 + is_large]
     signal = Signal(census.view, "learned", keys, census.rarities(keys), csr_array((1, 1)))
     rows, wanted = signal.inputs(samples), _LEARNED_SCALE * (labels - labels.mean(axis=0))
     inverse = np.linalg.inv((rows @ rows.T).toarray() + _RIDGE * np.eye(len(labels)))
     duals = inverse @ wanted
     weights = (rows.T @ duals).astype(np.float32)
-    weights[np.abs(weights) < _LEAST_WEIGHT] = 0
+    weights[np.abs(weights) < _LEAST_WEIGHT * is_large] = 0
     return signal._replace(weights=csr_array(weights)), wanted - duals / inverse.diagonal()[:, None]
 
 
@@ -103,7 +104,7 @@ class Associations:
                 together[word] += surprise
         common = [word for word, count in uses.items() if count >= _LEAST_LABEL_USES]
         lifts = {word: 2 * together[word] / (uses[word] + _LABEL_SMOOTHING) for word in common}
-        kept = {word: lift * (lift > _LEAST_WEIGHT) for word, lift in lifts.items()}
+        kept = {word: lift * (lift > _LEAST_LIFT) for word, lift in lifts.items()}
         self._keys, self._weights = _keyed(kept, len(topics))
         self._uses = _keyed({word: np.array([uses[word]]) for word in common}, 1)[1].data
 

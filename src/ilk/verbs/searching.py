@@ -47,7 +47,7 @@ class Searching(Base):
         correct: bool = True,
         **filters: Unpack[FilterArguments],
     ) -> Page:
-        """The hits of `search` after the first `offset`, with a total, facets and any correction."""
+        """The hits of `search` after the first `offset`, with a total, facets and correction."""
         from ilk.search.searching import search
 
         check_count(n)

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ilk import limits
 from ilk.clusters.choices import ALGORITHMS, FEATURES
-from ilk.families.grouping import LOWEST_THRESHOLD
+from ilk.families.merging import LOWEST_THRESHOLD
 from ilk.families.priority import parse_weights
 from ilk.families.results import DataFilter, Unit
 from ilk.items import Kind
@@ -147,6 +147,12 @@ class Cluster(Map):
     offset: AnyOffset = 0
 
 
+class Topics(Ask):
+    id: Line = Field(description="An indexed repository's origin. It is never taken for a path.")
+    among: Names = Field((), description="Choose among these topics only.")
+
+
 class Repositories(Ask):
     topic: Line = Field("", description="Only repositories with this topic.")
-    n: Rows = 0
+    n: Rows = 10
+    offset: AnyOffset = 0

@@ -35,7 +35,7 @@ _KEYWORDS = """break case catch class const continue def elif else end except ex
 _LEXER_NAMES = {"visual-basic": "vb.net", "assembly": "gas"}
 
 
-class _AnyCode(RegexLexer):
+class _AnyCode(RegexLexer):  # type: ignore[misc]
     """For the many blocks that name no language: what most languages have in common."""
 
     tokens: ClassVar[dict[str, list[Any]]] = {

@@ -1,7 +1,8 @@
 """Every reading verb at /api/<verb>, giving what the command gives with --json."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from fastapi import Response
 
@@ -17,6 +18,7 @@ from ilk.meaning.results import Concept, RelatedTerm
 from ilk.search.results import Page
 from ilk.store.checking import Checked
 from ilk.store.status import Status
+from ilk.topics.results import RepoTopics, Shelf
 from ilk.web import asks
 from ilk.web.routes import Routes
 from ilk.words.results import TagScore
@@ -54,7 +56,8 @@ def correct(index: Index, ask: asks.Words) -> list[str]:
 @routes.get("/api/concepts")
 def concepts(index: Index, ask: asks.Concepts) -> list[Concept] | list[RelatedTerm]:
     """List the index's concepts, or the terms that are related to one."""
-    return _page(ask, lambda n: index.concepts(ask.q, n))  # type: ignore[arg-type, return-value]
+    first: Callable[[int], list[Any]] = partial(index.concepts, ask.q)
+    return _page(ask, first)
 
 
 @routes.get("/api/tag")
@@ -122,7 +125,7 @@ def families_overview(index: Index, ask: asks.Scope) -> Overview:
 @routes.get("/api/export")
 def export(index: Index, ask: asks.Export) -> Response:
     """Download families, or one family, as a report."""
-    wanted = ask.scope() | {
+    wanted: dict[str, Any] = ask.scope() | {
         "members": ask.members,
         "diffs": reports.HTML_DIFFS if ask.format == "html" else (),
     }
@@ -151,6 +154,18 @@ def cluster(index: Index, ask: asks.Cluster) -> list[ClusterHit]:
 def map(index: Index, ask: asks.Map) -> Map:
     """Place the items on a plane, each with its cluster."""
     return index.map(**ask.arguments())
+
+
+@routes.get("/api/topics")
+def topics(index: Index, ask: asks.Topics) -> list[RepoTopics]:
+    """Say what an indexed repository is about, with the evidence."""
+    return [index.indexed_topics(ask.id, ask.among)]
+
+
+@routes.get("/api/repos")
+def repos(index: Index, ask: asks.Repositories) -> Shelf:
+    """List the indexed repositories by topic, with counts."""
+    return index.repositories(ask.topic, ask.n, offset=ask.offset)
 
 
 @routes.get("/api/api")

@@ -6,7 +6,8 @@ from fastapi import Response
 from pydantic import Field, model_validator
 
 from ilk import reports
-from ilk.families.grouping import DEFAULT_THRESHOLD, LOWEST_THRESHOLD
+from ilk.families.grouping import DEFAULT_THRESHOLD
+from ilk.families.merging import LOWEST_THRESHOLD
 from ilk.families.results import DEFAULT_WEIGHTS
 from ilk.index import Index
 from ilk.web import asks

@@ -33,6 +33,8 @@ class Paste(asks.Paste, asks.View):
 @routes.get("/item")
 def item(index: Index, ask: Item) -> Response:
     shown = index.show(ask.id, predict=False)
+    if shown.kind == "repo":
+        return render("repository", item=shown, found=index.indexed_topics(shown.origin))
     setting = Setting.of(index, shown)
     if shown.posts:
         return render("thread", item=shown, posts=reading.posts_of(shown, setting))
@@ -65,7 +67,7 @@ def compare(index: Index, ask: asks.Compare) -> Response:
 
 @routes.get("/paste", "quick")
 def paste_form(index: Index, ask: asks.View) -> Response:
-    return _paste_page(Paste(text=""), hits=None)
+    return _paste_page(Paste.model_validate({"text": ""}), hits=None)
 
 
 @routes.post("/paste")

@@ -12,8 +12,8 @@ from functools import cache
 import numpy as np
 
 from ilk.arrays import Array
+from ilk.bm25.kernels import find_postings, score_segment
 from ilk.compiled import Runner
-from ilk.search.bm25_kernels import find_postings, score_segment
 from ilk.store.snapshot import Snapshot
 from ilk.text.fields import FIELDS, field_count
 

@@ -1,0 +1,1 @@
+"""The first stage of search, which `similar` uses too."""
