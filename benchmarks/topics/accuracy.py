@@ -1,4 +1,4 @@
-"""Weighted F1 over Topical's 20 topics, on the test third, for each model and each view left out."""
+"""Weighted F1 over Topical's 20 topics, on the test third, by model and by view left out."""
 
 from itertools import pairwise
 

@@ -35,7 +35,7 @@ def test_the_shares_of_an_explanation_add_up_to_the_score(site):
 
 def test_a_definition_comes_before_its_uses_and_its_tests(index_of_folders):
     files = {
-        "tests/test_dates.py": "def test_parse_date():\n    assert parse_date('1') == parse_date(1)",
+        "tests/test_dates.py": "def test_parse_date():\n    assert parse_date(parse_date(1))",
         "app.py": "import dates\nstart = dates.parse_date(text)\n",
         "dates.py": "import re\n\n\ndef parse_date(text):\n    return re.split('-', text)\n",
     }

@@ -77,9 +77,15 @@ def test_repositories_are_listed_by_topic_with_their_evidence(page):
 
 @pytest.mark.parametrize(
     ("address", "shown"),
-    [("/apis?q=add+a+book", ".answer"), ("/map", "canvas"), ("/docs", ".operation"),
-     ("/item?id=shop:cart.py", "#L3"), ("/family?id=1", "table.diff"), ("/search?q=volume", ".hits")],
-)  # fmt: skip
+    [
+        ("/apis?q=add+a+book", ".answer"),
+        ("/map", "canvas"),
+        ("/docs", ".operation"),
+        ("/item?id=shop:cart.py", "#L3"),
+        ("/family?id=1", "table.diff"),
+        ("/search?q=volume", ".hits"),
+    ],
+)
 def test_a_view_fits_a_phone(page, address, shown):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(address)

@@ -48,7 +48,9 @@ def words_of(text: str) -> list[str]:
 def linked_name(href: str, page: str) -> str:
     """The API that a link from `page` (a key) leads to, if it is spelled like Sphinx or Javadoc."""
     path, _, anchor = href.partition("#")
-    if "://" not in path:
+    if "://" in path:
+        path = path.partition("://")[2].partition("/")[2]
+    else:
         path = _resolved(posixpath.dirname(page), path) if path else page
     return _name_at(path, anchor)
 

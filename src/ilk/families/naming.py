@@ -43,7 +43,7 @@ def family_names(survey: Survey, families: Array) -> list[str]:
 
 def add_words(survey: Survey, numbers: Array, families: list[Family]) -> None:
     """Say what the first families are about, where others have their name too (`Common.js`)."""
-    from ilk.likeness.words import compare_words
+    from ilk.words.sharing import compare_words
 
     keys = survey.copies.keys[survey.namesakes]
     snapshot, versions = survey.snapshot, survey.versions

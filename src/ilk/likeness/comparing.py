@@ -11,9 +11,9 @@ from ilk.likeness.copies import paste_score
 from ilk.likeness.results import Comparison
 from ilk.likeness.runs import Runs, overlap
 from ilk.likeness.subjects import Subject
-from ilk.likeness.words import compare_words
 from ilk.store.snapshot import Snapshot
 from ilk.text.diffs import Hunk, count_changes, diff_lines
+from ilk.words.sharing import compare_words
 
 # A rewrite is never as certain as a copy, and this few anchors in all say little.
 REWRITTEN, ANCHOR_EVIDENCE = 0.85, 4

@@ -3,14 +3,7 @@
 from msgspec import Struct
 
 from ilk.text.diffs import Hunk
-
-
-class SharedWord(Struct):
-    """A word, and how often each text has it."""
-
-    word: str
-    a: int
-    b: int
+from ilk.words.results import SharedWord
 
 
 class Comparison(Struct, kw_only=True):

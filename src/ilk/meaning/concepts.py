@@ -36,7 +36,7 @@ def named_concepts(snapshot: Snapshot, count: int) -> list[Concept]:
 
 def related_terms(snapshot: Snapshot, text: str, count: int) -> list[RelatedTerm]:
     space, keys = concept_space(snapshot), keys_of(term_hashes(terms_of(text)))
-    axes = unit(space.loadings)
+    axes = unit(space.loadings[:, : len(space.strengths)] * space.strengths)
     words = unit(lexicon().directions[lexicon().find(space.keys)].astype(np.float32))
     asked = lexicon().summed(lexicon().find(keys), np.ones(len(keys), np.float32))
     scores = (axes[:-1] @ unit(axes[space.find(keys)].sum(axis=0)) + words @ asked) / 2

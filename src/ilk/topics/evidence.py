@@ -28,7 +28,7 @@ def evidence_from(sample: Sample, credits_by_topic: list[Credits]) -> list[Evide
         imports = _strongest(_summed(credits, LIBRARY_VIEWS))
         words = _strongest(_summed(credits, credits.keys() - set(LIBRARY_VIEWS)))
         whole = [word for word in words if not any(word in w.split() for w in words if w != word)]
-        return Evidence(_strongest(by_file)[:SHOWN], imports[:SHOWN], whole[:SHOWN])
+        return Evidence(_strongest(by_file, 0)[:SHOWN], imports[:SHOWN], whole[:SHOWN])
 
     return list(map(evidence, credits_by_topic))
 
@@ -52,7 +52,7 @@ def _summed(credits: Credits, views: Iterable[str]) -> dict[str, float]:
     return dict(total)
 
 
-def _strongest(credits: dict[str, float]) -> list[str]:
-    least = max(_LEAST_CREDIT, _LEAST_SHARE * max(credits.values(), default=0))
+def _strongest(credits: dict[str, float], share: float = _LEAST_SHARE) -> list[str]:
+    least = max(_LEAST_CREDIT, share * max(credits.values(), default=0))
     strong = (name for name, credit in credits.items() if credit >= least)
     return sorted(strong, key=lambda name: (-credits[name], name))[: 2 * SHOWN]

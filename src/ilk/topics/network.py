@@ -28,7 +28,7 @@ _PATIENCE = 5
 _LEAST_STEPS_AN_EPOCH = 4
 
 
-class Topical(nn.Module):
+class Topical(nn.Module):  # type: ignore[misc]
     """From (repositories, steps, views, dimensions) to logits and each step's attention."""
 
     def __init__(self, method: Method, sequences: Array, labels: Array) -> None:
@@ -104,11 +104,11 @@ def _epochs(network: Topical, steps: Tensor, mask: Tensor, labels: Tensor) -> It
     size = min(_BATCH, 1 + len(labels) // _LEAST_STEPS_AN_EPOCH)
     while True:
         network.train()
-        for batch in torch.randperm(len(labels)).split(size):  # type: ignore[no-untyped-call]
+        for batch in torch.randperm(len(labels)).split(size):
             logits, _ = network.pooled(steps[batch], mask[batch])
             optimiser.zero_grad()
             loss = nn.functional.binary_cross_entropy_with_logits(logits, labels[batch])
-            loss.backward()  # type: ignore[no-untyped-call]
+            loss.backward()
             optimiser.step()
         network.eval()
         yield
@@ -141,5 +141,5 @@ def _exported(network: Topical, example: Array) -> bytes:
         # The newer exporter needs a further library. Its predecessor warns that it is old.
         warnings.simplefilter("ignore")
         inputs = (torch.from_numpy(example).float(),)
-        torch.onnx.export(network, inputs, file, input_names=["sequence"], dynamo=False)  # type: ignore[arg-type]
+        torch.onnx.export(network, inputs, file, input_names=["sequence"], dynamo=False)
     return file.getvalue()

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilk.likeness.results import SharedWord
 from ilk.store.snapshot import Snapshot
 from ilk.store.vocabulary import item_counts
 from ilk.text.terms import stems, term_hashes, tokens_of_word
 from ilk.text.tokens import KEYWORDS
 from ilk.text.words import word_spans
+from ilk.words.results import SharedWord
 
 MOST_WORDS = 20
 # Length says nothing here: GC, C and IO are telling words, and "because" is not.
