@@ -16,6 +16,8 @@ from ilk.text.lexicon import keys_of, lexicon, places_of, unit
 from ilk.text.terms import term_hashes, terms_of
 
 _NAMING_TERMS, _LISTED_TERMS = 3, 10
+# A term that this many items hold is half trusted.
+_DOUBT = 5
 
 
 def named_concepts(snapshot: Snapshot, count: int) -> list[Concept]:
@@ -40,6 +42,8 @@ def related_terms(snapshot: Snapshot, text: str, count: int) -> list[RelatedTerm
     words = unit(lexicon().directions[lexicon().find(space.keys)].astype(np.float32))
     asked = lexicon().summed(lexicon().find(keys), np.ones(len(keys), np.float32))
     scores = (axes[:-1] @ unit(axes[space.find(keys)].sum(axis=0)) + words @ asked) / 2
+    # A rare term lies near anything that it once met. A word such as "the" lies near everything.
+    scores *= space.item_counts / (space.item_counts + _DOUBT) * lexicon().telling(space.keys)
     scores[np.isin(space.keys, keys)] = 0
     best = best_first(scores, count)[: count or None]
     best = best[scores[best] > 0]

@@ -1,7 +1,6 @@
 """The passage of an item that best shows why it matched."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -29,10 +28,8 @@ class Snippet(NamedTuple):
     line: int
 
 
-class _Place(NamedTuple):
-    start: int
-    stop: int
-    terms: frozenset[str]
+# A word's start and stop, and a bit for each of the query's terms that it holds.
+_Place = tuple[int, int, int]
 
 
 class _OneForOne(dict[int, str]):
@@ -55,52 +52,64 @@ class Snipper:
         ]
         least = _LEAST_SHARE * sorted(weights)[len(weights) // 2] if weights else 0
         telling = [w for w in zip(query.terms, query.forms, weights, strict=True) if w[2] >= least]
-        self._weights = {term: weight for term, _, weight in telling}
-        self._anchors = {anchor(form, term) for term, form, _ in telling}
+        self._weights = [weight for _, _, weight in telling]
+        self._bits = {term: 1 << place for place, (term, _, _) in enumerate(telling)}
+        self._anchors = sorted({anchor(form, term) for term, form, _ in telling})
+        self._terms_by_word: dict[str, int] = {}
+        self._weights_by_terms: dict[int, float] = {}
 
     def snippet(self, content: Content) -> Snippet:
-        first = None
+        first, is_code = None, content.kind == "code"
         for text in _texts(content):
             if places := self._places(text):
-                return _cut(text, *self._best(text, places), keep_lines=content.kind == "code")
+                gains = [_gain(text, at) if content.text else 1 for at, _, _ in places]
+                return _cut(text, *self._best(text, places, gains), keep_lines=is_code)
             first = first or text
-        return _cut(first or "", [], 0, keep_lines=content.kind == "code")
+        return _cut(first or "", [], 0, keep_lines=is_code)
 
     def _places(self, text: str) -> list[_Place]:
         folded = text.lower() if text.isascii() else text.translate(_ONE_FOR_ONE)
         found: dict[int, _Place] = {}
         for wanted in self._anchors:
-            at = folded.find(wanted)
-            for _ in range(_MOST_PLACES):
-                if at < 0:
-                    break
+            at, left = folded.find(wanted), _MOST_PLACES
+            while at >= 0 and left:
                 start, stop = _word_around(text, at, at + len(wanted))
-                if terms := _terms_of_word(text[start:stop]) & self._weights.keys():
-                    found[start] = _Place(start, stop, frozenset(terms))
-                at = folded.find(wanted, stop)
+                if terms := self._terms_in(text[start:stop]):
+                    found[start] = start, stop, terms
+                at, left = folded.find(wanted, stop), left - 1
         return sorted(found.values())
 
-    def _best(self, text: str, places: list[_Place]) -> tuple[list[_Place], int]:
-        """The places within the weightiest stretch, and where its weightiest line matches."""
-        gains = [_DEFINITION_GAIN if _is_defined(text, place.start) else 1 for place in places]
-        best, best_weight, end = places[:1], 0.0, 0
-        for first, place in enumerate(places):
-            while end < len(places) and places[end].start < place.start + _LENGTH * 0.7:
+    def _best(
+        self, text: str, places: list[_Place], gains: list[float]
+    ) -> tuple[list[_Place], int]:
+        """The places from the weightiest stretch on, and where its weightiest line starts."""
+        best, best_weight = (0, 1), 0.0
+        for first, (start, _, terms) in enumerate(places):
+            end, reach = first + 1, start + _LENGTH * 0.7
+            while end < len(places) and places[end][0] < reach:
+                terms |= places[end][2]
                 end += 1
-            terms = frozenset().union(*[other.terms for other in places[first:end]])
-            weight = sum(map(self._weights.__getitem__, sorted(terms))) * gains[first]
-            if weight > best_weight:
-                best, best_weight = places[first:end], weight
-        by_line = defaultdict[int, float](float)
-        for line, term, gain in {
-            (text.rfind("\n", 0, p.start) + 1, term, gains[places.index(p)]): None
-            for p in best
-            for term in sorted(p.terms)
-        }:
-            by_line[line] += self._weights[term] * gain
-        return [p for p in places if p.start >= best[0].start], max(
-            by_line, key=by_line.__getitem__
+            if (weight := self._weight_of(terms) * gains[first]) > best_weight:
+                best, best_weight = (first, end), weight
+        lines: dict[int, tuple[int, float]] = {}
+        for (start, _, terms), gain in zip(places[slice(*best)], gains[slice(*best)], strict=True):
+            line = text.rfind("\n", 0, start) + 1
+            before, most = lines.get(line, (0, 1))
+            lines[line] = before | terms, max(gain, most)
+        return places[best[0] :], max(
+            lines, key=lambda n: self._weight_of(lines[n][0]) * lines[n][1]
         )
+
+    def _terms_in(self, word: str) -> int:
+        if word not in self._terms_by_word:
+            self._terms_by_word[word] = sum(self._bits.get(t, 0) for t in _terms_of_word(word))
+        return self._terms_by_word[word]
+
+    def _weight_of(self, terms: int) -> float:
+        if terms not in self._weights_by_terms:
+            held = [weight for place, weight in enumerate(self._weights) if terms >> place & 1]
+            self._weights_by_terms[terms] = sum(held)
+        return self._weights_by_terms[terms]
 
 
 def _texts(content: Content) -> Iterator[str]:
@@ -127,12 +136,12 @@ def _terms_of_word(word: str) -> frozenset[str]:
     return frozenset(terms_of(word))
 
 
-def _is_defined(text: str, start: int) -> bool:
-    return _DEFINER.search(text, max(start - 30, 0), start) is not None
+def _gain(text: str, start: int) -> float:
+    return _DEFINITION_GAIN if _DEFINER.search(text, max(start - 30, 0), start) else 1
 
 
 def _cut(text: str, places: list[_Place], best_line: int, *, keep_lines: bool) -> Snippet:
-    first = places[0].start if places else 0
+    first = places[0][0] if places else 0
     earliest = max(first - _LENGTH // 4, 0)
     start = (
         text.rfind("\n", earliest, first) + 1
@@ -144,11 +153,11 @@ def _cut(text: str, places: list[_Place], best_line: int, *, keep_lines: bool) -
         stop = max(text.rfind("\n" if keep_lines else " ", first, stop), start + _LENGTH * 3 // 4)
     shown = text[start:stop].rstrip()
     highlights, reached = [], start
-    for place in places:
-        if place.stop > start + len(shown):
+    for begins, ends, _ in places:
+        if ends > start + len(shown):
             break
-        if place.start >= reached:
-            highlights.append((place.start - start, place.stop - start))
-            reached = place.stop
+        if begins >= reached:
+            highlights.append((begins - start, ends - start))
+            reached = ends
     line = text.count("\n", 0, best_line) + 1
     return Snippet(shown if keep_lines else shown.replace("\n", " "), tuple(highlights), line)

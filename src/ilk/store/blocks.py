@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
+from threading import get_ident
 from typing import Any
 
 import numpy as np
@@ -53,6 +55,14 @@ def _loaded(dictionary: bytes) -> zstandard.ZstdCompressionDict | None:
     return zstandard.ZstdCompressionDict(dictionary) if dictionary else None
 
 
+@lru_cache(maxsize=64)
+def _decompressor(
+    dictionary: zstandard.ZstdCompressionDict | None, thread: int
+) -> zstandard.ZstdDecompressor:
+    """Making one takes half as long as using it. Threads cannot share one."""
+    return zstandard.ZstdDecompressor(dictionary)
+
+
 class Blocks:
     def __init__(self, file: ArrayFile, name: str) -> None:
         self._blocks = file.ragged(name)
@@ -68,8 +78,7 @@ class Blocks:
         block = int(self._firsts.searchsorted(np.uint16(number), "right")) - 1
         latest = self._latest
         if latest[0] != block:
-            # A decompressor is cheap to make, and threads cannot share one.
-            unpack = zstandard.ZstdDecompressor(self._dictionary).decompress
+            unpack = _decompressor(self._dictionary, get_ident()).decompress
             latest = self._latest = block, unpack(self._blocks.row(block).data)
         base = int(self._starts[self._firsts[block]])
         return latest[1][start - base : stop - base]
