@@ -1,5 +1,6 @@
 import re
 import shlex
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -29,7 +30,10 @@ def test_the_readmes_commands_run(ilk, write_files, tmp_path):
     write_files("manual", {"dates.html": MANUAL_PAGE})
     code = "import torch\n\ndef add_days(date, days):\n    return date + torch.ones(days).sum()\n"
     write_files("repositories", {f"{name}/dates.py": code for name in "ab"})
-    printed = "".join(ilk(*words[1:]).stdout for words in shell_lines(ROOT / "README.md"))
+    printed = ""
+    for _, *words in shell_lines(ROOT / "README.md"):
+        expanded = (sorted(tmp_path.glob(word)) if "*" in word else [word] for word in words)
+        printed += ilk(*chain.from_iterable(expanded)).stdout
     for expected in ("dewiki:Module:Arguments", "local extra", "Kubernetes", "dates.add_days"):
         assert expected in printed
     assert "Module:Arguments" in (tmp_path / "families.html").read_text(encoding="utf-8")

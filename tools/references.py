@@ -1,4 +1,4 @@
-"""Write the command and Python references from help texts and docstrings."""
+"""Write the command, Python and REST references from help texts and docstrings."""
 
 import inspect
 import re
@@ -6,13 +6,15 @@ import textwrap
 from collections.abc import Iterator
 from inspect import Parameter
 from pathlib import Path
-from typing import get_args
+from typing import get_args, get_type_hints
 
 from typer.main import get_command
 from typer.testing import CliRunner
 
 from ilk import Index
 from ilk.cli import app
+from ilk.web.failures import MEANINGS
+from ilk.web.rest import routes
 
 DOCS = Path(__file__).parents[1] / "docs"
 # What lies above this line in a page is written by hand.
@@ -47,6 +49,19 @@ def python_reference() -> Iterator[str]:
                 yield f"## `{name}`\n\n```python\n{call}\n```\n\n{inspect.getdoc(method)}\n"
 
 
+def rest_reference() -> Iterator[str]:
+    yield "| Status | Meaning |\n|---|---|"
+    yield from (f"| {status} | {meaning} |" for status, meaning in MEANINGS.items())
+    yield "\n## Routes\n\nRequired arguments are in bold.\n"
+    yield "| Route | Does | Arguments |\n|---|---|---|"
+    for route in routes:
+        fields = get_type_hints(route.work)["ask"].model_fields
+        names = [f"**{name}**" for name, field in fields.items() if field.is_required()]
+        names += [name for name, field in fields.items() if not field.is_required()]
+        yield f"| `{route.method} {route.path}` | {inspect.getdoc(route.work)} | {', '.join(names)} |"
+    yield ""
+
+
 def _signature(method) -> str:
     """Without the types of the arguments, and with the keywords that `**more` stands for."""
     signature, parameters = inspect.signature(method), []
@@ -62,7 +77,12 @@ def _signature(method) -> str:
 
 
 def pages() -> Iterator[tuple[Path, str]]:
-    for name, parts in {"commands.md": command_reference, "python.md": python_reference}.items():
+    writers = {
+        "commands.md": command_reference,
+        "python.md": python_reference,
+        "rest.md": rest_reference,
+    }
+    for name, parts in writers.items():
         introduction = (DOCS / name).read_text(encoding="utf-8").partition(MARK)[0]
         yield DOCS / name, f"{introduction}{MARK}\n\n" + "\n".join(parts())
 

@@ -1,4 +1,4 @@
-"""How much one request to a server may ask. docs/server.md states these."""
+"""How much one request to a server may ask. docs/limits.md states these."""
 
 BODY_BYTES = 2_000_000
 # What proxies commonly accept in a request line, and a little more.

@@ -2,7 +2,7 @@
 
 A cost is minus the natural logarithm of a chance, so it can be set against a word's frequency.
 The kinds of slip come from the keyboard and from English spelling; other scripts get the plain
-costs. docs/figures/words.md says how the values were chosen.
+costs.
 """
 
 from collections import defaultdict
