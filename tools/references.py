@@ -58,7 +58,8 @@ def rest_reference() -> Iterator[str]:
         fields = get_type_hints(route.work)["ask"].model_fields
         names = [f"**{name}**" for name, field in fields.items() if field.is_required()]
         names += [name for name, field in fields.items() if not field.is_required()]
-        yield f"| `{route.method} {route.path}` | {inspect.getdoc(route.work)} | {', '.join(names)} |"
+        does, arguments = inspect.getdoc(route.work), ", ".join(names)
+        yield f"| `{route.method} {route.path}` | {does} | {arguments} |"
     yield ""
 
 

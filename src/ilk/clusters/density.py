@@ -11,6 +11,7 @@ from ilk.clusters.results import NOISE
 
 # A sparse matrix takes a distance of 0 for no edge.
 _LEAST = 1e-9
+_MANY, _LARGEST_SHARE = 200, 0.15
 
 
 def dbscan_radius(graph: Graph, min_samples: int) -> float:
@@ -48,8 +49,13 @@ def hdbscan(graph: Graph, copies: Array, min_samples: int, eps: float) -> Array:
     if not large.any():
         return np.full(graph.size, NOISE)
     # The tree's edges are mutual reachabilities already, and min_samples=1 leaves them so.
-    model = HDBSCAN(min_samples, min_samples=1, metric="precomputed", copy=False)
-    labels = model.fit_predict(_tree_of_items(forest, parts, cores, copies))[: graph.size]
+    model = HDBSCAN(min_samples, min_samples=1, metric="precomputed", copy=True)
+    labels = model.fit_predict(tree := _tree_of_items(forest, parts, cores, copies))[: graph.size]
+    if graph.size >= _MANY and np.bincount(labels + 1)[1:].max(initial=0) > graph.size / 2:
+        # One odd group beside all the rest is the most stable split, and tells nothing.
+        model.max_cluster_size = int(max(_LARGEST_SHARE * copies.sum(), 2 * copies.max()))
+        finer = model.fit_predict(tree)[: graph.size]
+        labels = finer if finer.max() > labels.max() else labels
     if (labels == NOISE).all() and (count > 1 or graph.size == 1):
         # scikit-learn finds no cluster unless it finds two.
         labels = parts

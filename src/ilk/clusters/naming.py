@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from ilk.arrays import Array, best_first
 from ilk.clusters.corpus import Corpus
 from ilk.store.vocabulary import item_counts, spellings, term_matrix
+from ilk.text.lexicon import keys_of, lexicon
 
 TERMS_A_NAME = 3
 # A title says what an item is for, and so do its tags and the names that it defines.
@@ -30,6 +31,7 @@ def cluster_names(corpus: Corpus, labels: Array, count: int) -> list[str]:
     means = csr_array((shares, (labels[nodes], np.arange(len(nodes)))), (count, len(nodes)))
     holders = item_counts(corpus.snapshot, hashes)
     rarity = np.minimum(np.log((corpus.snapshot.live_count + 1) / holders), _MOST_RARITY)
+    rarity *= lexicon().telling(keys_of(hashes))
     scores = (means @ counts.log1p()).multiply(means @ counts.sign()).tocsr()
     scores.data *= rarity[scores.indices]
     best = []

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ilk.arrays import Array
 from ilk.items import Content
 from ilk.search.query import Query, anchor
+from ilk.text.lexicon import keys_of, lexicon
 from ilk.text.terms import UNSPACED, fold, terms_of
 
 _LENGTH = 200
@@ -47,9 +48,7 @@ class Snipper:
     """Finds the query's words by their first letters, and analyses only those."""
 
     def __init__(self, query: Query, idf: Array) -> None:
-        weights = [
-            weight * rarity for weight, rarity in zip(query.weights, idf.tolist(), strict=True)
-        ]
+        weights = (idf * query.weights * lexicon().telling(keys_of(query.hashes)) ** 2).tolist()
         least = _LEAST_SHARE * sorted(weights)[len(weights) // 2] if weights else 0
         telling = [w for w in zip(query.terms, query.forms, weights, strict=True) if w[2] >= least]
         self._weights = [weight for _, _, weight in telling]

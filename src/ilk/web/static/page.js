@@ -10,7 +10,7 @@ all("[role=combobox]").forEach(suggest);
 all("#tuning").forEach(tune);
 all("#paste").forEach(paste);
 all("[data-load]").forEach((part) => load(part, "main", part.dataset.load));
-all("#map").forEach(async (frame) => (await import("./atlas.js")).draw(frame));
+all("[data-points]").forEach(async (frame) => (await import("./atlas.js")).draw(frame));
 all(".trial").forEach(async (form) => (await import("./trials.js")).offerTrial(form));
 
 const narrow = matchMedia("(max-width: 56rem)");
