@@ -16,8 +16,8 @@ from ilk.text.languages import canonical_language
 # A pair's score falls by this power of e for each unit of closeness below its API's best.
 _CLOSENESS_POWER = 1.0
 # An API's nth item is worth n to the power of minus this, so that several APIs show. A further
-# passage adds less where the API has an entry of its own, and a bare title adds least.
-_AFTER_PASSAGES, _AFTER_ENTRY, _AS_TITLE = 0.2, 0.8, 2.5
+# bare title adds least. The first was chosen on titles held out of indexes of threads and docs.
+_AS_PASSAGE, _AS_TITLE = 0.8, 2.5
 _RENOWN_POWER = 16.0
 # Beside a question that names a language, an API of another one is this much less likely.
 _OTHER_LANGUAGE = 0.02
@@ -71,9 +71,9 @@ def best_pairs(
     kept = allowed[guide["pair_passages"][of_apis.values]]
     pairs, places = of_apis.values[kept], of_apis.owners[kept]
     passages = guide["pair_passages"][pairs]
-    merits = guide["worth"][pairs] * np.exp(
-        _CLOSENESS_POWER * (closeness[passages] - _most(closeness[passages], places))
-    )
+    behind = _most(closeness[passages], places) - closeness[passages]
+    # Relevance is in `worth` too. It ranks best counted twice.
+    merits = guide["worth"][pairs] * guide["relevance"][pairs] * np.exp(-_CLOSENESS_POWER * behind)
     # An API's own entry explains it best, whatever words the question uses.
     merits = np.where(guide["is_own"][pairs], 1 + merits, merits)
     order = np.lexsort((-merits, places))
@@ -90,8 +90,7 @@ def best_pairs(
 def _novelty(guide: Guide, pairs: Array, places: Array) -> Array:
     """The pairs of each API lie together, best first."""
     firsts = places.searchsorted(places)
-    powers = np.where(guide["is_own"][pairs[firsts]], _AFTER_ENTRY, _AFTER_PASSAGES)
-    powers[guide["is_title"][pairs]] = _AS_TITLE
+    powers = np.where(guide["is_title"][pairs], _AS_TITLE, _AS_PASSAGE)
     novelty: Array = (np.arange(len(pairs)) - firsts + 1) ** -powers
     return novelty
 
