@@ -92,8 +92,13 @@ def text_kernels_cached() -> bool:
 @cache
 def _announce_compiling() -> None:
     import logging
+    import multiprocessing
 
     from numba.core import event
+
+    # A worker's parent has said it already.
+    if multiprocessing.parent_process():
+        return
 
     class FirstCompile(event.Listener):
         said = False
