@@ -35,7 +35,7 @@ bench-tools: test-tools
 	touch $@
 
 .venv/installed-test: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --editable ".[cluster,dask,test]"
+	$(INSTALL) --editable ".[test]"
 	touch .venv/installed $@
 
 $(BIN)/python:
@@ -44,4 +44,4 @@ $(BIN)/python:
 pins: | $(BIN)/python
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip compile --quiet --no-header --no-annotate --universal --python-version 3.11 \
-		--extra cluster --extra dask --extra test pyproject.toml --output-file constraints.txt
+		--extra test pyproject.toml --output-file constraints.txt

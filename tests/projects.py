@@ -48,13 +48,13 @@ def answers_of(index):
 
 def bytes_on_disk(folder):
     """Every file of an index, with whatever is compressed in it unpacked."""
-    import zstandard
+    from ilk.packing import zstd
 
     found = []
     for path in filter(lambda path: path.is_file(), folder.rglob("*")):
         data = path.read_bytes()
         found.append(data)
         at = -1
-        while (at := data.find(zstandard.FRAME_HEADER, at + 1)) >= 0:
-            found.append(zstandard.ZstdDecompressor().decompressobj().decompress(data[at:]))
+        while (at := data.find(b"\x28\xb5\x2f\xfd", at + 1)) >= 0:
+            found.append(zstd.ZstdDecompressor().decompress(data[at:]))
     return b"".join(found)

@@ -7,7 +7,7 @@ SOURCE = Path(ilk.__file__).parent
 # A package may import only those after it.
 ORDER = """__main__ cli web mcp __init__ index verbs clusters reports likeness families topics apis
     evaluation search words meaning bm25 store sources text
-    limits progress compiled escaping errors items arrays""".split()
+    limits packing progress compiled escaping errors items arrays""".split()
 
 
 def imported_packages(tree):

@@ -11,9 +11,8 @@ from benchmarks.search.pairs import own_tasks
 from ilk.evaluation.lessons import Lesson, learn, lesson, lessons_of_link
 from ilk.search.ranker import SHIPPED, Ranker, Weights
 
-# Only the everyday questions are worded as people ask. Cross-validated, they gain up to about
-# these weights, without vectors and with them.
-EVERYDAY_WEIGHTS = (10, 30)
+# Only the everyday questions are worded as people ask. They score best, cross-validated, at this.
+EVERYDAY_WEIGHT = 10
 
 
 def link_lessons(task: Task, embedded: bool) -> list[list[Lesson]]:
@@ -28,7 +27,7 @@ def plain_lessons(task: Task, embedded: bool) -> list[Lesson]:
 def fitted(threads: dict[str, Task], own: dict[str, Task], embedded: bool) -> Weights:
     links = [of_link for task in threads.values() for of_link in link_lessons(task, embedded)]
     pairs = [
-        each._replace(weight=EVERYDAY_WEIGHTS[embedded] if name == "everyday" else 1)
+        each._replace(weight=EVERYDAY_WEIGHT if name == "everyday" else 1)
         for name, task in own.items()
         for each in plain_lessons(task, embedded)
     ]

@@ -43,12 +43,12 @@ class DamagedError(IlkError):
 
 
 @contextmanager
-def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+def needs_extra(extra: str, purpose: str, failure: type[IlkError] = IlkError) -> Iterator[None]:
     """Wrap the import of an optional library, so that its absence names the cure."""
     try:
         yield
     except ModuleNotFoundError as error:
-        raise IlkError(
+        raise failure(
             f"{purpose} needs {error.name}, which comes with the '{extra}' extra. "
             f'In ilk\'s folder, run: pip install ".[{extra}]"'
         ) from error

@@ -8,6 +8,7 @@ import typer
 
 from ilk.cli.app import IndexPath, app, open_index
 from ilk.cli.output import complain
+from ilk.errors import needs_extra
 
 
 @app.command()
@@ -45,7 +46,8 @@ def serve(
 def mcp(index: IndexPath = None) -> None:
     """Serve the index to an agent over MCP on standard input and output, read-only."""
     _stay_offline()
-    from ilk.mcp.server import make_server
+    with needs_extra("mcp", "`ilk mcp`"):
+        from ilk.mcp.server import make_server
 
     make_server(lambda: open_index(index, read_only=True)).run("stdio")
 

@@ -6,6 +6,7 @@ import numpy as np
 from xxhash import xxh3_64_hexdigest
 
 from ilk.arrays import Array
+from ilk.errors import needs_extra
 from ilk.meaning import vectors
 from ilk.meaning.vectors import PARTS, SHARD_PREFIX, Shard, stored_vectors, vector_keys
 from ilk.store.arrayfile import write_arrays
@@ -76,7 +77,8 @@ def _rewrite(snapshot: Snapshot, shards: list[tuple[Shard, Array]]) -> None:
 
 
 def _graph(openings: Array) -> Array:
-    from usearch.index import Index
+    with needs_extra("embed", "an index with vectors"):
+        from usearch.index import Index
 
     graph = Index(ndim=openings.shape[1], metric="cos", dtype="i8")
     graph.add(np.arange(len(openings)), openings)

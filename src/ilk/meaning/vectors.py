@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ilk.arrays import Array, best_first, offsets_of
-from ilk.errors import DamagedError, IlkError
+from ilk.errors import DamagedError, IlkError, needs_extra
 from ilk.store.arrayfile import ArrayFile
 from ilk.store.derived import derived, model_path
 from ilk.store.snapshot import Snapshot
@@ -55,7 +55,8 @@ class Shard:
 
     @cached_property
     def _graph(self) -> Any:
-        from usearch.index import Index
+        with needs_extra("embed", "an index with vectors"):
+            from usearch.index import Index
 
         return Index.restore(self.file["graph"].data, view=True)
 

@@ -1,6 +1,5 @@
 """Reading a query against an index: its spelling, its terms' weights and what it allows."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +19,6 @@ from ilk.text.lexicon import keys_of, lexicon
 _ABSENT = 0.3
 _LEAST_WEIGHT = 0.01
 _MOST_TITLED = 100
-# A language's name that keeps less of its weight than this would only mislead the transformer.
-_COMMON = 0.2
 
 
 class Asked(NamedTuple):
@@ -70,13 +67,7 @@ def for_code(asked: Asked, languages: Array) -> Asked:
     snapshot, terms = asked.snapshot, asked.terms
     idf = snapshot.memo("language idf", lambda: _language_idf(snapshot))[languages]
     kept = np.where(languages < 0, 1, (idf / terms.matches.idf).clip(_LEAST_WEIGHT, 1))
-    asked = asked._replace(terms=terms._replace(weights=(terms.weights * kept).astype(np.float32)))
-    common = [form for form, share in zip(asked.query.forms, kept, strict=True) if share < _COMMON]
-    if common and asked.vectors and asked.vectors.encoder:
-        named = rf"(?i)(?<!\S)(?:in )?(?:{'|'.join(map(re.escape, common))})(?!\S)"
-        rest = re.sub(named, "", asked.query.wanted).strip() or asked.query.wanted
-        return asked._replace(vector=asked.vectors.encoder.encode([rest], HEADLINE_TOKENS)[0])
-    return asked
+    return asked._replace(terms=terms._replace(weights=(terms.weights * kept).astype(np.float32)))
 
 
 def _titled(snapshot: Snapshot, text: str, selected: Array) -> Array:

@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from ilk.errors import SourceError
+from ilk.errors import SourceError, needs_extra
 from ilk.sources.addresses import printable
 from ilk.sources.rows import Row
 from ilk.sources.screening import reason_by_bytes
@@ -177,7 +177,8 @@ def _json(name: str, text: str, line: int) -> Any:
 
 
 def _parquet(name: str, path: Path, wanted: Columns) -> Iterator[tuple[int, Any]]:
-    from arro3.io import read_parquet
+    with needs_extra("parquet", name, SourceError):
+        from arro3.io import read_parquet
 
     number, size = 0, path.stat().st_size
     # The library would print a panic for a file without its footer.

@@ -12,11 +12,11 @@ from typing import Any
 
 import msgspec
 import numpy as np
-import zstandard
 from xxhash import xxh3_64, xxh3_64_digest
 
 from ilk.arrays import Array, Ragged
 from ilk.errors import DamagedError
+from ilk.packing import pack, zstd
 from ilk.store.files import write_atomically
 
 _MAGIC = b"ilkarr\x00\x01"
@@ -81,7 +81,7 @@ class ArrayFile:
             place = self._places[name]
             start = self._start + place.start
             stored = memoryview(self._data)[start : start + place.size]
-            data = zstandard.decompress(stored) if place.compressed else stored
+            data = zstd.decompress(stored) if place.compressed else stored
             values = np.frombuffer(data, place.dtype, math.prod(place.shape))
             self._arrays[name] = values.reshape(place.shape)
         return self._arrays[name]
@@ -106,7 +106,7 @@ def _chunks(columns: Columns, meta: Any, compress: Collection[str]) -> Iterator[
         data: bytes | memoryview = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
         compressed = name.removesuffix(_OFFSETS) in compress
         if compressed:
-            data = zstandard.compress(data, 1)
+            data = pack(data, 1)
         places[name] = _Place(array.dtype.str, array.shape, size, len(data), compressed)
         body += [data, _padding(len(data))]
         size += _aligned(len(data))

@@ -3,21 +3,19 @@
 import itertools
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
-from threading import get_ident
-from typing import Any
 
 import numpy as np
-import zstandard
 
 from ilk.arrays import Array, Ragged, offsets_of
+from ilk.packing import pack, zstd
 from ilk.store.arrayfile import ArrayFile
 
-# Level and block size. Alone, a block unpacks in 40 microseconds and halving it costs a tenth
-# more disk. With a dictionary it packs at half the speed, a seventh smaller, and unpacks in 16.
+# Level and block size. Alone, halving a block costs a tenth more disk. With a dictionary it
+# packs at half the speed, a seventh smaller, and unpacks twice as fast.
 _ALONE, _WITH_DICTIONARY = (1, 32 << 10), (3, 8 << 10)
 _DICTIONARY_BYTES = 110 << 10
-_SAMPLE_BYTES = 3 << 20
+# A larger sample takes longer and packs no better.
+_SAMPLE_BYTES, _LEAST_FOR_DICTIONARY = 512 << 10, 3 << 20
 
 
 def block_columns(
@@ -30,8 +28,8 @@ def block_columns(
     # A block holds the values that start in one stretch of block_bytes.
     firsts = np.flatnonzero(np.diff(starts[:-1] // block_bytes, prepend=-1))
     bounds = [*firsts.tolist(), len(values)]
-    compress = zstandard.ZstdCompressor(level, _loaded(dictionary), write_checksum=True).compress
-    blocks = [compress(b"".join(values[a:b])) for a, b in itertools.pairwise(bounds)]
+    loaded = _loaded(dictionary)
+    blocks = [pack(b"".join(values[a:b]), level, loaded) for a, b in itertools.pairwise(bounds)]
     return {
         name: Ragged.of_bytes(blocks),
         f"{name}.firsts": firsts.astype(np.uint16),
@@ -41,26 +39,15 @@ def block_columns(
 
 
 def _trained(values: Sequence[bytes], size: int) -> bytes:
-    if size >= _SAMPLE_BYTES:
-        sample: list[Any] = [*values[:: size // _SAMPLE_BYTES]]
+    if size >= _LEAST_FOR_DICTIONARY:
         # Zstandard refuses a sample of only a few long values.
-        with suppress(zstandard.ZstdError):
-            return zstandard.train_dictionary(
-                _DICTIONARY_BYTES, sample, k=200, d=8, f=17, accel=4, steps=1
-            ).as_bytes()
+        with suppress(zstd.ZstdError):
+            return zstd.train_dict(values[:: size // _SAMPLE_BYTES], _DICTIONARY_BYTES).dict_content
     return b""
 
 
-def _loaded(dictionary: bytes) -> zstandard.ZstdCompressionDict | None:
-    return zstandard.ZstdCompressionDict(dictionary) if dictionary else None
-
-
-@lru_cache(maxsize=64)
-def _decompressor(
-    dictionary: zstandard.ZstdCompressionDict | None, thread: int
-) -> zstandard.ZstdDecompressor:
-    """Making one takes half as long as using it. Threads cannot share one."""
-    return zstandard.ZstdDecompressor(dictionary)
+def _loaded(dictionary: bytes) -> zstd.ZstdDict | None:
+    return zstd.ZstdDict(dictionary) if dictionary else None
 
 
 class Blocks:
@@ -78,7 +65,7 @@ class Blocks:
         block = int(self._firsts.searchsorted(np.uint16(number), "right")) - 1
         latest = self._latest
         if latest[0] != block:
-            unpack = _decompressor(self._dictionary, get_ident()).decompress
-            latest = self._latest = block, unpack(self._blocks.row(block).data)
+            packed = self._blocks.row(block).data
+            latest = self._latest = block, zstd.decompress(packed, self._dictionary)
         base = int(self._starts[self._firsts[block]])
         return latest[1][start - base : stop - base]

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-import zstandard
 
 from ilk.arrays import Array, Ragged
 from ilk.errors import DamagedError
 from ilk.items import Content
+from ilk.packing import zstd
 from ilk.store.arrayfile import ArrayFile
 from ilk.store.blocks import Blocks
 from ilk.store.manifest import SEGMENTS, SegmentEntry
@@ -87,5 +87,5 @@ class Segment:
     def _stored(self, blocks: Blocks, number: int) -> bytes:
         try:
             return blocks[number]
-        except zstandard.ZstdError as error:
+        except zstd.ZstdError as error:
             raise DamagedError(str(self.path), "holds text that cannot be unpacked") from error

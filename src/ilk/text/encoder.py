@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ilk.arrays import Array
-from ilk.errors import IlkError
+from ilk.errors import IlkError, needs_extra
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 # What sentence-transformers cuts this model's input to.
@@ -32,8 +32,9 @@ class Encoder:
     def __init__(
         self, model: str = DEFAULT_ENCODER, *, threads: int = 0, download: bool = True
     ) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
+        with needs_extra("embed", "the transformer"):
+            import onnxruntime
+            from tokenizers import Tokenizer
 
         gpus = [name for name in onnxruntime.get_available_providers() if name in GPU_PROVIDERS]
         tokenizer_file, network_file = model_files(model, download=download, for_gpu=bool(gpus))
@@ -110,7 +111,8 @@ def _files_in(folder: Path, networks: Sequence[str]) -> tuple[Path, Path] | None
 
 
 def _cached(model: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
+    with needs_extra("embed", "the transformer"):
+        from huggingface_hub import try_to_load_from_cache
 
     try:
         tokenizer = try_to_load_from_cache(model, TOKENIZER_FILE)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
-import zstandard
 from msgspec import Struct
 
 from ilk import progress
+from ilk.packing import pack, zstd
 from ilk.sources.livewiki import queries
 from ilk.sources.livewiki.api import Api
 from ilk.sources.livewiki.queries import BATCH_PAGES, MAX_COUNT, Listing, Page, Revision
@@ -97,13 +97,12 @@ class Mirror:
         """A file that an interruption left half-written is as good as none."""
         try:
             packed = (self._folder / str(id)).read_bytes()
-            return msgspec.msgpack.decode(zstandard.decompress(packed), type=Module)
-        except (FileNotFoundError, zstandard.ZstdError, msgspec.DecodeError):
+            return msgspec.msgpack.decode(zstd.decompress(packed), type=Module)
+        except (FileNotFoundError, zstd.ZstdError, msgspec.DecodeError):
             return None
 
     def _save(self, id: int, module: Module) -> None:
-        compress = zstandard.ZstdCompressor(write_checksum=True).compress
-        (self._folder / str(id)).write_bytes(compress(msgspec.msgpack.encode(module)))
+        (self._folder / str(id)).write_bytes(pack(msgspec.msgpack.encode(module)))
 
 
 def _batches(pages: list[Page]) -> list[list[Page]]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 import msgspec
-import zstandard
 from msgspec import Struct
 
+from ilk.packing import pack, zstd
 from ilk.sources.base import Report
 
 _COVERAGE = "wiki coverage"
@@ -79,7 +79,7 @@ def note_coverage(report: Report, coverage: Coverage) -> None:
 
 
 def note(report: Report, value: Uses | Definitions) -> None:
-    report.note(_topic(type(value)), zstandard.compress(msgspec.msgpack.encode(value)))
+    report.note(_topic(type(value)), pack(msgspec.msgpack.encode(value)))
 
 
 def coverages(notes: Notes) -> list[Coverage]:
@@ -92,7 +92,7 @@ def coverages(notes: Notes) -> list[Coverage]:
 
 def noted(notes: Notes, kind: type[N]) -> Iterator[N]:
     for packed in notes.get(_topic(kind), []):
-        yield msgspec.msgpack.decode(zstandard.decompress(packed), type=kind)
+        yield msgspec.msgpack.decode(zstd.decompress(packed), type=kind)
 
 
 def extremes(values: tuple[int, ...] | list[int]) -> tuple[int, ...]:

@@ -7,9 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 
 import msgspec
-import zstandard
 
 from ilk.items import Content
+from ilk.packing import pack, zstd
 from ilk.sources.base import PART_BYTES, Part, Planning, Report
 from ilk.sources.mediawiki.pages import PAGE, title_in, whole_pages
 from ilk.sources.mediawiki.reading import Dump, Modules
@@ -53,7 +53,7 @@ class SpilledModules:
     size: int
 
     def read(self, report: Report) -> Iterable[Content]:
-        packed = zstandard.decompress(self.path.read_bytes())
+        packed = zstd.decompress(self.path.read_bytes())
         return self.dump.contents(msgspec.msgpack.decode(packed, type=Modules), report)
 
 
@@ -90,7 +90,7 @@ def _spilled(dump: Dump, planning: Planning) -> Iterator[SpilledModules]:
     planning.scratch.mkdir(parents=True, exist_ok=True)
     for number, modules in enumerate(_gathered(dump, planning)):
         path = planning.scratch / f"modules-{dump.id[1]}-{number}"
-        path.write_bytes(zstandard.compress(msgspec.msgpack.encode(modules), 1))
+        path.write_bytes(pack(msgspec.msgpack.encode(modules), 1))
         yield SpilledModules(dump, path, _text_size(modules))
 
 

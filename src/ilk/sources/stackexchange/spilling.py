@@ -11,9 +11,9 @@ from itertools import chain
 from pathlib import Path
 
 import msgspec
-import zstandard
 
 from ilk.items import Content
+from ilk.packing import pack, zstd
 from ilk.sources.base import PART_BYTES, Planning, Report
 from ilk.sources.stackexchange.lookup import Lookup
 from ilk.sources.stackexchange.rows import (
@@ -96,10 +96,9 @@ class Spill:
 
     def read(self, row_type: type[T], part: int) -> Iterator[T]:
         decoder = msgspec.msgpack.Decoder(list[row_type])  # type: ignore[valid-type]
-        decompressor = zstandard.ZstdDecompressor()
         with self.file(row_type, part).open("rb") as file:
             while length := int.from_bytes(file.read(4)):
-                yield from decoder.decode(decompressor.decompress(file.read(length)))
+                yield from decoder.decode(zstd.decompress(file.read(length)))
 
     def clear(self) -> None:
         """Start with empty files, so that a missing one is an error and never an empty part."""
@@ -114,8 +113,8 @@ class Spill:
         shares = defaultdict(list)
         for row, question in rows:
             shares[question // RANGE_IDS % self.parts].append(row)
-        compress = zstandard.ZstdCompressor(COMPRESSION_LEVEL).compress
-        return {part: compress(msgspec.msgpack.encode(share)) for part, share in shares.items()}
+        encode = msgspec.msgpack.encode
+        return {part: pack(encode(share), COMPRESSION_LEVEL) for part, share in shares.items()}
 
     def _flush(self, row_type: type[T], held: dict[int, bytearray]) -> None:
         while held:
