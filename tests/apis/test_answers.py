@@ -61,8 +61,8 @@ def test_navigation_and_unknown_words_find_nothing(library):
 def test_filters_choose_items_and_languages(library):
     assert {hit.origin for hit in library.api("ordered list", kind="question")} == {"threads"}
     assert {hit.origin for hit in library.api("remove a file", language="python")} == {"sphinx"}
-    for language, package in (("Java", "java"), ("Python", "disk")):
-        assert apis(library.api(f"remove everything in {language}"))[0].startswith(package)
+    assert apis(library.api("remove a file"))[0].startswith("disk.")
+    assert apis(library.api("remove a file in Java"))[0].startswith("java.")
 
 
 @settings(max_examples=60)

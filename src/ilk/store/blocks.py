@@ -40,9 +40,10 @@ def block_columns(
 
 def _trained(values: Sequence[bytes], size: int) -> bytes:
     if size >= _LEAST_FOR_DICTIONARY:
+        sample = [*filter(None, values)][:: size // _SAMPLE_BYTES]
         # Zstandard refuses a sample of only a few long values.
         with suppress(zstd.ZstdError):
-            return zstd.train_dict(values[:: size // _SAMPLE_BYTES], _DICTIONARY_BYTES).dict_content
+            return zstd.train_dict(sample, _DICTIONARY_BYTES).dict_content
     return b""
 
 
