@@ -14,7 +14,7 @@ from ilk.apis.passages import Passage, entry_passage, other_passage
 from ilk.apis.ranking import Pairs
 from ilk.apis.results import ApiHit
 from ilk.items import Content
-from ilk.search.snippets import Snipper
+from ilk.search.snippets import Snipper, Texts
 from ilk.store.lookup import items_at, rounded
 from ilk.store.snapshot import Snapshot
 
@@ -59,7 +59,7 @@ class Presenter:
         if content.kind == "code" and passage.entry:
             hit.line = content.text.count("\n", 0, passage.start) + 1
         prose = " ".join(passage.prose[:_SEARCHED].replace("`", "").split())
-        snippet = self._snipper.snippet(Content(key="", kind="doc", title="", text=prose))
+        snippet = self._snipper.snippet(Texts(Content(key="", kind="doc", title="", text=prose)))
         hit.snippet, hit.highlights = snippet.text, snippet.highlights
         hit.example = example_at(passage, use) or hit.example
 

@@ -58,8 +58,8 @@ def score_segment(
 
 @step
 def _gain(code: Any, norm: Any, table: Array) -> Any:
-    count = table[code, 1]
-    return table[code, 0] + count / (count + norm)
+    count = table[:, 1][code]
+    return table[:, 0][code] + count / (count + norm)
 
 
 def _add_each(
@@ -73,7 +73,9 @@ def _add_each(
 def _add(
     scores: Array, items: Array, codes: Array, weight: float, norms: Array, table: Array
 ) -> None:
-    scores[items] += weight * _gain(codes, norms[items], table)
+    # NumPy would widen the indices at each use.
+    places = items.astype(np.intp)
+    scores[places] += weight * _gain(codes.astype(np.intp), norms[places], table)
 
 
 def _walk_to_places(wanted: Array, items: Array, size: int) -> Array:
@@ -103,7 +105,9 @@ def _places_of(wanted: Array, items: Array, size: int) -> Array:
 @step
 def _is_time_to_prune(scores: Array, least: np.float32, postings: int) -> bool:
     """Told from a sample: listing the items seen pays only once they are few."""
+    if least <= 0:
+        return False
     above = 0
     for item in range(0, len(scores), len(scores) // _SAMPLE + 1):
         above += scores[item] > least
-    return bool(least > 0) and above * len(scores) * _SEARCH_COST <= postings * _SAMPLE
+    return bool(above * len(scores) * _SEARCH_COST <= postings * _SAMPLE)

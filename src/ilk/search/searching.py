@@ -11,7 +11,7 @@ from ilk.search.ranker import ranker_of
 from ilk.search.ranking import Ranking, explanation, rank
 from ilk.search.reading import Asked, ask
 from ilk.search.results import Page
-from ilk.search.snippets import Snipper
+from ilk.search.snippets import Snipper, texts_at
 from ilk.store.filters import Filters, mark_predicted, select
 from ilk.store.lookup import hits_at
 from ilk.store.snapshot import Snapshot
@@ -47,6 +47,6 @@ def search(
 def _hits(asked: Asked, ranking: Ranking) -> list[Hit]:
     hits, snipper = hits_at(asked.snapshot, *ranking), Snipper(asked.query, asked.terms.matches.idf)
     for hit, row in zip(hits, ranking.rows.tolist(), strict=True):
-        hit.snippet, hit.highlights, line = snipper.snippet(asked.snapshot.content(row))
+        hit.snippet, hit.highlights, line = snipper.snippet(texts_at(asked.snapshot, row))
         hit.line = line if hit.kind in ("code", "doc") else None
     return hits

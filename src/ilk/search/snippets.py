@@ -8,6 +8,8 @@ from typing import NamedTuple
 from ilk.arrays import Array
 from ilk.items import Content
 from ilk.search.query import Query, anchor
+from ilk.store.snapshot import Snapshot
+from ilk.text.html import split_post
 from ilk.text.lexicon import keys_of, lexicon
 from ilk.text.terms import UNSPACED, fold, terms_of
 
@@ -16,6 +18,8 @@ _LENGTH = 200
 _LEAST_SHARE = 0.15
 _MOST_PLACES = 400
 _LONGEST_WORD = 60
+# Typical threads then take 40 MB.
+_MOST_KEPT, _LARGEST_KEPT = 4096, 20_000
 _DEFINITION_GAIN = 1.5
 _LETTER = rf"[^\W{UNSPACED}]"
 _REST_OF_WORD = re.compile(rf"{_LETTER}{{0,{_LONGEST_WORD}}}(?:\+\+|#)?")
@@ -57,17 +61,16 @@ class Snipper:
         self._terms_by_word: dict[str, int] = {}
         self._weights_by_terms: dict[int, float] = {}
 
-    def snippet(self, content: Content) -> Snippet:
-        first, is_code = None, content.kind == "code"
-        for text in _texts(content):
-            if places := self._places(text):
-                gains = [_gain(text, at) if content.text else 1 for at, _, _ in places]
+    def snippet(self, texts: "Texts") -> Snippet:
+        first, is_code = None, texts.kind == "code"
+        for text, folded in texts:
+            if places := self._places(text, folded):
+                gains = [1 if texts.kind == "question" else _gain(text, p[0]) for p in places]
                 return _cut(text, *self._best(text, places, gains), keep_lines=is_code)
             first = first or text
         return _cut(first or "", [], 0, keep_lines=is_code)
 
-    def _places(self, text: str) -> list[_Place]:
-        folded = text.lower() if text.isascii() else text.translate(_ONE_FOR_ONE)
+    def _places(self, text: str, folded: str) -> list[_Place]:
         found: dict[int, _Place] = {}
         for wanted in self._anchors:
             at, left = folded.find(wanted), _MOST_PLACES
@@ -111,13 +114,37 @@ class Snipper:
         return self._weights_by_terms[terms]
 
 
-def _texts(content: Content) -> Iterator[str]:
-    if content.posts:
-        from ilk.text.html import split_post
+class Texts:
+    """An item's texts in order, each beside its folded form. Most snippets need only the first."""
 
-        for post in content.posts:
-            yield from split_post(post.html)
-    yield content.text
+    def __init__(self, content: Content) -> None:
+        self.kind, self._content = content.kind, content
+        self.size = len(content.text) + sum(len(post.html) for post in content.posts)
+        self._parts: dict[int, list[tuple[str, str]]] = {}
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        posts = self._content.posts
+        for number in range(len(posts) or 1):
+            if number not in self._parts:
+                texts = split_post(posts[number].html) if posts else [self._content.text]
+                self._parts[number] = [(text, _folded(text)) for text in texts]
+            yield from self._parts[number]
+
+
+def texts_at(snapshot: Snapshot, row: int) -> Texts:
+    """The same items are found again and again, most of all while someone types."""
+    kept: dict[int, Texts] = snapshot.memo("snippet texts", dict)
+    if (texts := kept.get(row)) is None:
+        texts = Texts(snapshot.content(row))
+        if len(kept) >= _MOST_KEPT:
+            kept.clear()
+        if texts.size <= _LARGEST_KEPT:
+            kept[row] = texts
+    return texts
+
+
+def _folded(text: str) -> str:
+    return text.lower() if text.isascii() else text.translate(_ONE_FOR_ONE)
 
 
 def _word_around(text: str, start: int, stop: int) -> tuple[int, int]:

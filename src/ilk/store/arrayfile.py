@@ -48,6 +48,7 @@ class ArrayFile:
     def __init__(self, data: bytes | mmap.mmap, name: str) -> None:
         self._data, self.size = data, len(data)
         self._arrays: dict[str, Array] = {}
+        self._raggeds: dict[str, Ragged] = {}
         length = int.from_bytes(data[len(_MAGIC) : _PREAMBLE], "little")
         self._start = _aligned(_PREAMBLE + length)
         try:
@@ -87,7 +88,9 @@ class ArrayFile:
         return self._arrays[name]
 
     def ragged(self, name: str) -> Ragged:
-        return Ragged(self[name], self[name + _OFFSETS])
+        if name not in self._raggeds:
+            self._raggeds[name] = Ragged(self[name], self[name + _OFFSETS])
+        return self._raggeds[name]
 
     def is_intact(self) -> bool:
         return xxh3_64_digest(memoryview(self._data)[:-_CHECKSUM]) == self._data[-_CHECKSUM:]

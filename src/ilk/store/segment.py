@@ -53,7 +53,7 @@ class Segment:
         return names
 
     def string(self, column: str, item: int) -> str:
-        return self.file.ragged(column).row(item).tobytes().decode()
+        return str(self.file.ragged(column).row(item).data, "utf-8")
 
     def text(self, item: int) -> str:
         return self._stored(self._texts, int(self.file["text_slot"][item])).decode()

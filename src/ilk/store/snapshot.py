@@ -6,6 +6,7 @@ and their order depends on history: break ties by id.
 """
 
 import itertools
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
@@ -26,6 +27,8 @@ from ilk.store.segment import Segment
 
 T = TypeVar("T")
 Rows = Array | Sequence[int]
+# So few are quicker one at a time than as arrays.
+_FEW_ROWS = 16
 
 
 class Labels(NamedTuple):
@@ -48,7 +51,8 @@ class Snapshot:
         noted = (source.notes for source in manifest.sources.values() if source.notes)
         self._notes = {name: ArrayFile.open(folder / NOTES / name) for name in noted}
         self.starts = offsets_of(entry.items for entry in manifest.segments)
-        self.size = int(self.starts[-1])
+        self._bounds: list[int] = self.starts.tolist()
+        self.size = self._bounds[-1]
         # The store knows no model: whoever opens a snapshot may lend it one.
         self.predict_tags: Callable[[Snapshot, Array], LabelSets] | None = None
         self._memo: dict[Hashable, Any] = {}
@@ -130,6 +134,8 @@ class Snapshot:
 
     def strings(self, name: str, rows: Rows) -> list[str]:
         """The `key`, `title` or `url` of some rows."""
+        if len(rows) <= _FEW_ROWS:
+            return [segment.string(name, item) for segment, item in map(self.locate, rows)]
         values, offsets = self.ragged(name, rows)
         data, bounds = values.tobytes(), offsets.tolist()
         return [data[a:b].decode() for a, b in itertools.pairwise(bounds)]
@@ -151,12 +157,15 @@ class Snapshot:
         return self.memo(("label sets", name), compute)
 
     def locate(self, row: int) -> tuple[Segment, int]:
-        number = int(self.starts.searchsorted(row, "right")) - 1
-        return self.segments[number], int(row - self.starts[number])
+        number = bisect_right(self._bounds, row := int(row)) - 1
+        return self.segments[number], row - self._bounds[number]
 
     def by_segment(self, rows: Rows) -> Iterator[tuple[Segment, Array, Array]]:
         """Each segment that holds some of the rows, their item numbers, and their places."""
         rows = np.asarray(rows, np.int64)
+        if len(self.segments) == 1 and len(rows):
+            yield self.segments[0], rows, np.arange(len(rows))
+            return
         numbers = self.starts.searchsorted(rows, "right") - 1
         order = np.argsort(numbers, kind="stable")
         bounds = numbers[order].searchsorted(np.arange(len(self.starts))).tolist()
