@@ -1,5 +1,6 @@
 """The two ways to change an index: refresh sources, and remove origins."""
 
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -76,5 +77,6 @@ def _named(manifest: Manifest, requests: Sequence[Request]) -> set[str]:
     if not manifest.sources:
         return set()
     locations = (request.location for request in requests)
-    ids = {source_id(at if "://" in at else storable(str(Path(at).resolve()))) for at in locations}
+    # As sources name themselves: a link keeps its own name.
+    ids = {source_id(at if "://" in at else storable(os.path.abspath(at))) for at in locations}  # noqa: PTH100
     return ids & manifest.sources.keys()
