@@ -23,3 +23,11 @@ def test_a_pattern_of_many_stars_ends():
     assert (rules.verdict("a" * 250, False), rules.verdict("a" * 250 + "b", False)) == (None, True)
     with pytest.raises(SourceError, match="has over 4"):
         Rules("**/a/" * 20)
+
+
+def test_the_last_matching_line_decides_whether_it_is_plain_or_not():
+    rules = Rules("*.log\n!keep*\nkeep.tmp\nbuild/\n*.tar.gz\n!/a.tar.gz")
+    files = ["x/a.log", "keep.log", "x/keep.tmp", "build", "x/a.tar.gz", "a.tar.gz", "log"]
+    verdicts = [True, False, True, None, True, False, None]
+    assert [rules.verdict(path, False) for path in files] == verdicts
+    assert rules.verdict("x/build", True)

@@ -6,7 +6,7 @@ import numpy as np
 from xxhash import xxh3_64_hexdigest
 
 from ilk.arrays import Array
-from ilk.clusters import density, optics, partitions
+from ilk.clusters import optics
 from ilk.clusters.choices import MIN_SAMPLES, XI, Method
 from ilk.clusters.corpus import Corpus
 from ilk.clusters.features import space_of
@@ -98,6 +98,8 @@ class Clustering:
     @cached_property
     def inertia_curve(self) -> tuple[Array, Array]:
         def build() -> ArrayFile:
+            from ilk.clusters import partitions
+
             counts, inertias = partitions.inertia_curve(self.space.vectors(), self.corpus.copies)
             return ArrayFile.of({"counts": counts, "inertias": inertias})
 
@@ -108,6 +110,8 @@ class Clustering:
     def kmeans_count(self) -> int:
         if self.method.count:
             return self.method.count
+        from ilk.clusters import partitions
+
         counts, inertias = self.inertia_curve
         return int(counts[partitions.elbow(counts, inertias)])
 
@@ -125,6 +129,9 @@ class Clustering:
         return self.corpus.kept(f"{self.method.features}-{self.method.algorithm}", key, build)
 
     def _grouped(self) -> Array:
+        # scikit-learn takes a second to load, which a result that was kept need not wait for.
+        from ilk.clusters import density, partitions
+
         method, copies, min_samples = self.method, self.corpus.copies, self.min_samples
         match method.algorithm:
             case "kmeans":

@@ -8,7 +8,6 @@ import heapq
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.cluster import cluster_optics_xi
 
 from ilk.arrays import Array, offsets_of
 from ilk.clusters.graph import Graph
@@ -48,6 +47,8 @@ def ordering(graph: Graph, copies: Array, min_samples: int) -> Ordering:
 
 def cut(ordered: Ordering, min_samples: int, xi: float) -> Array:
     """Each text's cluster, numbered in order. Noise gets the cluster before it, plus a half."""
+    from sklearn.cluster import cluster_optics_xi
+
     nodes = ordered.nodes
     found = np.full(len(nodes), NOISE)
     if len(nodes) >= min_samples:

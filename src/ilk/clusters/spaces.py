@@ -6,8 +6,6 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.metrics import pairwise_distances
-from sklearn.neighbors import NearestNeighbors
 from xxhash import xxh3_64_hexdigest
 
 from ilk import progress
@@ -78,6 +76,8 @@ class Vectors(Space):
         return self._rows
 
     def matrix(self) -> Array:
+        from sklearn.metrics import pairwise_distances
+
         return np.asarray(pairwise_distances(self._rows))
 
 
@@ -144,6 +144,8 @@ def _unit_distances(cosines: Array) -> Array:
 
 
 def _exact_nearest(rows: Array, count: int) -> Array:
+    from sklearn.neighbors import NearestNeighbors
+
     search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(rows)
     return np.asarray(search.kneighbors(rows, return_distance=False))
 

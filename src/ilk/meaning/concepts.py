@@ -9,7 +9,7 @@ import numpy as np
 from ilk.arrays import Array, best_first
 from ilk.escaping import for_csv
 from ilk.meaning.results import Concept, RelatedTerm
-from ilk.meaning.space import concept_space
+from ilk.meaning.space import Space, concept_space
 from ilk.store.snapshot import Snapshot
 from ilk.store.vocabulary import item_counts, spellings
 from ilk.text.lexicon import keys_of, lexicon, places_of, unit
@@ -38,16 +38,24 @@ def named_concepts(snapshot: Snapshot, count: int) -> list[Concept]:
 
 def related_terms(snapshot: Snapshot, text: str, count: int) -> list[RelatedTerm]:
     space, keys = concept_space(snapshot), keys_of(term_hashes(terms_of(text)))
-    axes = unit(space.loadings[:, : len(space.strengths)] * space.strengths)
-    words = unit(lexicon().directions[lexicon().find(space.keys)].astype(np.float32))
+    axes, words, trust = snapshot.memo("term directions", lambda: _directions(space))
     asked = lexicon().summed(lexicon().find(keys), np.ones(len(keys), np.float32))
     scores = (axes[:-1] @ unit(axes[space.find(keys)].sum(axis=0)) + words @ asked) / 2
-    # A rare term lies near anything that it once met. A word such as "the" lies near everything.
-    scores *= space.item_counts / (space.item_counts + _DOUBT) * lexicon().telling(space.keys)
+    scores *= trust
     scores[np.isin(space.keys, keys)] = 0
     best = best_first(scores, count)[: count or None]
     best = best[scores[best] > 0]
     return _in_words(snapshot, space.keys[best], scores[best])
+
+
+def _directions(space: Space) -> tuple[Array, Array, Array]:
+    """Each term among the concepts and among the shipped word vectors, and how far to trust it."""
+    return (
+        unit(space.loadings[:, : len(space.strengths)] * space.strengths),
+        unit(lexicon().directions[lexicon().find(space.keys)].astype(np.float32)),
+        # A rare term lies near anything that it once met, and "the" lies near everything.
+        space.item_counts / (space.item_counts + _DOUBT) * lexicon().telling(space.keys),
+    )
 
 
 def as_csv(found: Sequence[Concept | RelatedTerm]) -> str:

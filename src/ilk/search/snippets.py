@@ -23,6 +23,7 @@ _MOST_KEPT, _LARGEST_KEPT = 4096, 20_000
 _DEFINITION_GAIN = 1.5
 _LETTER = rf"[^\W{UNSPACED}]"
 _REST_OF_WORD = re.compile(rf"{_LETTER}{{0,{_LONGEST_WORD}}}(?:\+\+|#)?")
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 _IS_LETTER = re.compile(_LETTER).match
 _DEFINER = re.compile(r"\b(?:class|def|fn|func|function|interface|struct) [\w.:]*\Z")
 
@@ -144,7 +145,9 @@ def texts_at(snapshot: Snapshot, row: int) -> Texts:
 
 
 def _folded(text: str) -> str:
-    return text.lower() if text.isascii() else text.translate(_ONE_FOR_ONE)
+    if not text.isascii():
+        text = _BEYOND_ASCII.sub(lambda run: run[0].translate(_ONE_FOR_ONE), text)
+    return text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
 
 
 def _word_around(text: str, start: int, stop: int) -> tuple[int, int]:

@@ -16,6 +16,11 @@ _DOUBLE_STARS = re.compile(r"(?:\*\*/)+")
 _STAR_TO_STAR = re.compile(
     r"\[\^/\]\*((?:\\.|\[\^/\](?![*+])|\[[^\]/]+\]|[^\\\[/()])*+)(?=\[\^/\]\*)"
 )
+# Most patterns are a plain name, or a star and a plain ending.
+_PLAIN = re.compile(r"(!?)(\*(?=\.))?([\w.][\w.~+-]*)(/?)")
+# A line's number, and whether it ignores. Of those that match, the greatest decides.
+_Verdict = tuple[int, bool]
+_SILENT = (-1, False)
 
 
 class _Pattern(NamedTuple):
@@ -25,18 +30,30 @@ class _Pattern(NamedTuple):
 
 
 class Rules:
-    """The patterns of one file, as a single expression whose first match is the last pattern."""
+    """The patterns of one file: plain ones in tables, the rest as a single expression."""
 
     def __init__(self, text: str) -> None:
-        patterns = [p for line in reversed(text.split("\n")) if (p := _pattern(line))]
-        self._for_folders = _joined(patterns)
-        self._for_files = _joined([pattern for pattern in patterns if not pattern.folders_only])
+        # Each by whether the entry is a folder. Endings keep their star.
+        self._plain: tuple[dict[str, _Verdict], ...] = {}, {}
+        others: list[tuple[int, _Pattern]] = []
+        for number, line in enumerate(text.split("\n")):
+            if plain := _PLAIN.fullmatch(line.rstrip()):
+                for table in self._plain[bool(plain[4]) :]:
+                    table[(plain[2] or "") + plain[3]] = number, not plain[1]
+            elif pattern := _pattern(line):
+                others.insert(0, (number, pattern))
+        self._others = _joined([p for p in others if not p[1].folders_only]), _joined(others)
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
         """True if the path is ignored, False if it is let back in, None if no pattern speaks."""
-        regex, verdicts = self._for_folders if is_folder else self._for_files
-        match = regex.fullmatch(path)
-        return verdicts[match.lastindex - 1] if match and match.lastindex else None
+        table, name = self._plain[is_folder], path.rpartition("/")[2]
+        last, dot = table.get(name, _SILENT), name.find(".")
+        while dot >= 0:
+            last, dot = max(last, table.get(f"*{name[dot:]}", _SILENT)), name.find(".", dot + 1)
+        regex, verdicts = self._others[is_folder]
+        if (match := regex.fullmatch(path)) and match.lastindex:
+            last = max(last, verdicts[match.lastindex - 1])
+        return None if last is _SILENT else last[1]
 
 
 # Rules in force, innermost first, each with the length of its own folder's path.
@@ -55,6 +72,7 @@ def is_ignored(scopes: Scopes, path: str, is_folder: bool) -> bool:
     return False
 
 
+@lru_cache(maxsize=4096)
 def _pattern(line: str) -> _Pattern | None:
     from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
@@ -78,6 +96,7 @@ def _pattern(line: str) -> _Pattern | None:
     return None
 
 
-def _joined(patterns: Sequence[_Pattern]) -> tuple[re.Pattern[str], list[bool]]:
-    regex = "|".join(f"({pattern.regex})" for pattern in patterns)
-    return re.compile(regex, re.DOTALL), [pattern.ignores for pattern in patterns]
+def _joined(patterns: Sequence[tuple[int, _Pattern]]) -> tuple[re.Pattern[str], list[_Verdict]]:
+    """Last lines come first, so that the first match decides."""
+    regex = "|".join(f"({pattern.regex})" for _, pattern in patterns)
+    return re.compile(regex, re.DOTALL), [(number, p.ignores) for number, p in patterns]
