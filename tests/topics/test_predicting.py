@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from checkouts import commit
+from checkouts import commit, git
 from matplotlib.image import imread
 
 from ilk import IlkError, Index, UsageError
@@ -58,6 +58,12 @@ def test_empty_broken_and_hostile_repositories_get_an_answer_and_are_never_run(
     assert not (tmp_path / "ran").exists()
     with pytest.raises(IlkError, match="absent does not exist"):
         Index().topics(tmp_path / "absent")
+
+
+def test_a_survey_passes_over_stray_files_and_repositories_without_commits(projects, write_files):
+    git(fresh := write_files("fresh", {}), "init")
+    unborn, shop = Index().topics([fresh, projects["shop"] / "README.md", projects["shop"]])
+    assert ("no git history" in unborn.note, names(shop)[0]) == (True, "django")
 
 
 def test_indexed_repositories_are_listed_searched_and_compared(projects):

@@ -123,7 +123,8 @@ def _named(finder: _Finder, row: Row, column: str) -> Iterator[tuple[str, int | 
     """A cell holds one item or a list. A key may itself hold a comma."""
     whole = row.text(column)
     for name in [whole] if whole and finder.rows(whole) else row.items(column):
-        if len(rows := finder.rows(name)) > 1:
+        # A column of numbers with a gap in it is often saved as decimals.
+        if len(rows := finder.rows(name) or finder.rows(name.removesuffix(".0"))) > 1:
             raise row.error(f"several origins have {name!r}. Write ORIGIN:KEY, or give --origin.")
         yield name, rows[0] if rows else None
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from ilk.arrays import Array
-from ilk.sources.addresses import printable
 from ilk.sources.git import Checkout, Revision
 from ilk.topics.model import Model
 from ilk.topics.predicting import named_topics
@@ -16,7 +15,7 @@ from ilk.topics.profiles import read_profile
 from ilk.topics.reading import over_repositories
 from ilk.topics.results import History, Moment
 from ilk.topics.samples import Sample
-from ilk.topics.trees import commit_tree, require_folder
+from ilk.topics.trees import commit_tree, name_of, require_folder
 from ilk.topics.vectors import chances_and_vector
 
 
@@ -43,7 +42,7 @@ def topic_history(folder: Path, model_file: Path, among: Sequence[str], samples:
     note = "This is a shallow clone, so earlier commits are missing." * checkout.is_shallow
     note = note if read else "No commit has code, a README or a dependency file to read."
     latest = moments[-1].topics if moments else []
-    return History(printable(checkout.folder.name), latest, moments, series, len(revisions), note)
+    return History(name_of(folder), latest, moments, series, len(revisions), note)
 
 
 def _spread(revisions: list[Revision], count: int) -> list[Revision]:

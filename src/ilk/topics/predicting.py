@@ -1,5 +1,6 @@
 """A repository's topics, with the evidence for each."""
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -7,23 +8,32 @@ from pathlib import Path
 import numpy as np
 
 from ilk.arrays import Array
+from ilk.errors import SourceError
 from ilk.sources.addresses import printable
 from ilk.topics.model import Model, predicted
 from ilk.topics.reading import over_repositories, read_folder
 from ilk.topics.results import RepoTopics, TopicScore
 from ilk.topics.samples import Sample
-from ilk.topics.trees import require_folder
+from ilk.topics.trees import name_of, require_folder
 
 
 def topics_of_folders(folders: list[Path], model: Path, among: Sequence[str]) -> list[RepoTopics]:
     Model.load(model).places(among)
+    # A shell's `*` brings stray files along with the folders.
+    if any(map(Path.is_dir, folders)):
+        for path in filter(Path.is_file, folders):
+            logging.getLogger("ilk").warning("left out %s, which is a file", printable(str(path)))
+        folders = [folder for folder in folders if not folder.is_file()]
     for folder in folders:
         require_folder(folder)
     return list(over_repositories(partial(_of_folder, model, among), folders))
 
 
 def _of_folder(model: Path, among: Sequence[str], folder: Path) -> RepoTopics:
-    found = topics_of(read_folder(folder), Model.load(model), among)
+    try:
+        found = topics_of(read_folder(folder), Model.load(model), among)
+    except SourceError as error:  # one unreadable repository must not stop a survey
+        found = RepoTopics(name_of(folder), [], note=str(error))
     found.path = printable(str(folder))
     return found
 

@@ -33,9 +33,14 @@ def require_folder(folder: Path) -> Path:
     return folder
 
 
+def name_of(folder: Path) -> str:
+    """A link keeps its own name."""
+    return printable(Path(os.path.normpath(folder.absolute())).name)
+
+
 def folder_tree(folder: Path) -> Tree:
     """The files on disk or, of a repository without a work tree, those of its latest commit."""
-    name, folder = printable(Path(os.path.normpath(folder.absolute())).name), folder.resolve()
+    name, folder = name_of(folder), folder.resolve()
     if _has_no_work_tree(folder):
         from ilk.sources.git import Checkout
 
