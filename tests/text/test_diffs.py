@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ilk.text import diffs
-from ilk.text.diffs import Row, count_changes, diff_lines, unified
+from ilk.text.diffs import Row, count_changes, diff_lines, marked_unified
 
 LINES = st.lists(st.sampled_from(["a", "b", " a", "", "c = 1", "c = 2"]), max_size=12)
 
@@ -25,7 +25,7 @@ def test_distant_changes_make_separate_hunks():
     before = [str(n) for n in range(1, 21)]
     hunks = diff_lines(text_of(before), text_of(["one", *before[1:-1]]), context=1)
     expected = ["@@ -1,2 +1,2 @@", "-1", "+one", " 2", "@@ -19,2 +19,1 @@", " 19", "-20"]
-    assert list(unified(hunks)) == expected
+    assert [line for line, _ in marked_unified(hunks)] == expected
 
 
 def test_a_line_that_was_indented_stays_beside_itself():

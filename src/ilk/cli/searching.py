@@ -158,7 +158,8 @@ def _print_embedded(done: "Embedded") -> None:
     from ilk.escaping import one_line
 
     print(
-        f"Embedded {done.embedded:,} items with {one_line(done.model)} in {done.seconds:.1f} s; "
+        f"Embedded {done.embedded:,} items with {one_line(done.model)} "
+        f"on the {'GPU' if done.on_gpu else 'CPU'} in {done.seconds:.1f} s; "
         f"{done.kept:,} had vectors already."
     )
 

@@ -31,7 +31,7 @@ def embed(folder: Path, model: str, workers: int, cluster: str) -> Embedded:
     with writing(folder):
         snapshot = Snapshot.open(folder)
         model = _named(snapshot, model)
-        on_gpu = loaded_encoder(model, download=True).on_gpu
+        on_gpu = loaded_encoder(model).on_gpu
         delete(shard.path for shard in open_shards(snapshot) if shard.model != model)
         stored = stored_vectors(snapshot)
         rows = np.flatnonzero(snapshot.live & (stored.places < 0 if stored else True))
@@ -42,7 +42,7 @@ def embed(folder: Path, model: str, workers: int, cluster: str) -> Embedded:
         # Leaves ready the map from rows to vectors.
         stored_vectors(snapshot)
     items, seconds = snapshot.live_count, round(time.perf_counter() - started, 1)
-    return Embedded(model, items, len(rows), items - len(rows), seconds)
+    return Embedded(model, items, len(rows), items - len(rows), seconds, on_gpu)
 
 
 def _named(snapshot: Snapshot, model: str) -> str:
@@ -73,7 +73,7 @@ def _batches(snapshot: Snapshot, rows: Array) -> Iterator[list[tuple[str, str]]]
 
 def _encoded(model: str, batch: list[tuple[str, str]]) -> Array:
     """(parts, items, dimensions). Copies are encoded once."""
-    encoder, parts = loaded_encoder(model, download=True), []
+    encoder, parts = loaded_encoder(model), []
     for part, tokens in enumerate((HEADLINE_TOKENS, OPENING_TOKENS)):
         numbers: dict[str, int] = {}
         places = [numbers.setdefault(texts[part], len(numbers)) for texts in batch]

@@ -28,3 +28,4 @@ class Embedded(Struct):
     embedded: int
     kept: int
     seconds: float
+    on_gpu: bool

@@ -98,7 +98,7 @@ class Vectors:
     def encoder(self) -> Encoder | None:
         """The model that made the vectors, if it is on this machine."""
         try:
-            return loaded_encoder(self.model, download=False)
+            return loaded_encoder(self.model, for_queries=True)
         except IlkError as error:
             logging.getLogger("ilk").warning("ranking without the embedded vectors: %s", error)
             return None
@@ -142,8 +142,9 @@ def quantised(vectors: Array) -> Array:
 
 
 @lru_cache(maxsize=2)
-def loaded_encoder(model: str, *, download: bool) -> Encoder:
-    return Encoder(model, threads=1, download=download)
+def loaded_encoder(model: str, *, for_queries: bool = False) -> Encoder:
+    """A query never waits for a download, nor for a GPU to start."""
+    return Encoder(model, threads=1, download=not for_queries, gpu=not for_queries)
 
 
 def _shard_names(snapshot: Snapshot) -> tuple[str, ...]:

@@ -60,13 +60,8 @@ def count_changes(hunks: Sequence[Hunk]) -> tuple[int, int]:
     return sum(row.change != "added" for row in rows), sum(row.change != "removed" for row in rows)
 
 
-def unified(hunks: Sequence[Hunk]) -> Iterator[str]:
-    """The lines of a unified diff, without its two file names."""
-    return (line for line, _ in marked_unified(hunks))
-
-
 def marked_unified(hunks: Sequence[Hunk]) -> Iterator[tuple[str, Marks]]:
-    """The same, each with its marks, which count from after the line's sign."""
+    """A unified diff's lines, without file names. Marks count from after the line's sign."""
     for hunk in hunks:
         ours, theirs = [row.a_line for row in hunk.rows], [row.b_line for row in hunk.rows]
         yield f"@@ -{_extent(ours)} +{_extent(theirs)} @@", ()

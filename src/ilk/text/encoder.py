@@ -1,7 +1,8 @@
 """The sentence encoder: a transformer run by ONNX Runtime, from a model hub or a folder."""
 
+import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,8 @@ TOKENIZER_FILE = "tokenizer.json"
 # 8-bit weights are a quarter of the size and faster on a CPU, but slower on a GPU.
 QUANTISED_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx")
 FLOAT_FILES = ("onnx/model.onnx", "model.onnx")
-GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
+CUDA_PROVIDER = "CUDAExecutionProvider"
+GPU_PROVIDERS = (CUDA_PROVIDER, "ROCMExecutionProvider", "DmlExecutionProvider")
 # An 8-bit network scales each batch as a whole, so a text's vector would depend on its
 # neighbours. A CPU gains little from batches, and takes one text at a time.
 CPU_BATCH_TOKENS = 1
@@ -30,13 +32,23 @@ class Encoder:
     """Turns texts into unit vectors. `model` is a hub name or a folder; 0 threads means all."""
 
     def __init__(
-        self, model: str = DEFAULT_ENCODER, *, threads: int = 0, download: bool = True
+        self,
+        model: str = DEFAULT_ENCODER,
+        *,
+        threads: int = 0,
+        download: bool = True,
+        gpu: bool = True,
     ) -> None:
         with needs_extra("embed", "the transformer"):
             import onnxruntime
             from tokenizers import Tokenizer
 
-        gpus = [name for name in onnxruntime.get_available_providers() if name in GPU_PROVIDERS]
+        offered = onnxruntime.get_available_providers()
+        gpus = [name for name in GPU_PROVIDERS if gpu and name in offered]
+        if CUDA_PROVIDER in gpus:
+            # Else CUDA's libraries are not found where pip put them. It prints what is missing.
+            with redirect_stdout(sys.stderr):
+                onnxruntime.preload_dlls()
         tokenizer_file, network_file = model_files(model, download=download, for_gpu=bool(gpus))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads

@@ -15,7 +15,7 @@ MAX_GROWTH = 2
 PADDING = bytes(16)
 
 LESS, GREATER, SLASH, EQUALS, QUOTE, APOSTROPHE, AMPERSAND, SEMICOLON, HASH = b"<>/=\"'&;#"
-BACKSLASH, COLON, COMMA, OPEN, CLOSE, BANG, DASH, SPACE, TAB, LF, CR = b"\\:,{}!- \t\n\r"
+BACKSLASH, COLON, COMMA, OPEN, CLOSE, BANG, DASH, SPACE, TAB, LF = b"\\:,{}!- \t\n"
 A, G, L, M, N, O, P, Q, R, S, T, U, W, X = b"aglmnopqrstuwx"  # noqa: E741
 BROKEN = -1
 _ORDINARY = np.array([byte >= SPACE and byte not in b"<&\\\"'" for byte in range(256)])
