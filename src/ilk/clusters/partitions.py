@@ -73,7 +73,7 @@ def _counts_up_to(most: int) -> Array:
 
 
 def _silhouette(matrix: Array, labels: Array) -> float:
-    is_split = labels.max() > 1
+    is_split = 1 < labels.max() < len(labels)
     return float(silhouette_score(matrix, labels, metric="precomputed")) if is_split else 0
 
 
