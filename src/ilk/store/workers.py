@@ -17,6 +17,8 @@ R = TypeVar("R")
 
 # Each worker runs one kernel at a time; library thread pools would only fight over the cores.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# loky would take a large batch for a leak, restart the worker and warn the user.
+_NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
 
 class Workers:
@@ -61,7 +63,7 @@ class Workers:
         self.before_start()
         self._count = self._count or loky.cpu_count()
         pool = loky.ProcessPoolExecutor(
-            self._count, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD
+            self._count, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD | _NO_RESTARTS
         )
         self._started.callback(pool.shutdown, kill_workers=True)
         submit: Callable[..., Any] = pool.submit
