@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 DEMO := $(BIN)/ilk --index .demo
@@ -29,6 +29,7 @@ references: .venv/installed
 
 bench-tools: test-tools
 	$(INSTALL) --editable ".[bench]"
+	$(BIN)/python tools/install_gensim.py
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable .
@@ -43,5 +44,5 @@ $(BIN)/python:
 
 pins: | $(BIN)/python
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip compile --quiet --no-header --no-annotate --universal --python-version 3.11 \
+	$(BIN)/uv pip compile --quiet --no-header --no-annotate --universal --python-version $$(cat .python-version) --upgrade \
 		--extra test pyproject.toml --output-file constraints.txt

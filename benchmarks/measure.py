@@ -27,7 +27,7 @@ class Cost:
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
 
-    def then(self, other: "Cost") -> "Cost":
+    def then(self, other: Cost) -> Cost:
         return Cost(self.seconds + other.seconds, max(self.megabytes, other.megabytes))
 
 

@@ -58,7 +58,7 @@ def load(port: int, queries: list[str], goes_on: Callable[[], bool]) -> tuple[np
                     response = connection.getresponse()
                     if not json.loads(response.read()) or response.status != 200:
                         errors.append(path)
-                except (OSError, HTTPException, ValueError):
+                except OSError, HTTPException, ValueError:
                     errors.append(path)
                     connection.close()
                 taken.append(time.perf_counter() - started)

@@ -48,7 +48,7 @@ def answers_of(index):
 
 def bytes_on_disk(folder):
     """Every file of an index, with whatever is compressed in it unpacked."""
-    from ilk.packing import zstd
+    from compression import zstd
 
     found = []
     for path in filter(lambda path: path.is_file(), folder.rglob("*")):

@@ -44,7 +44,9 @@ def main() -> None:
         own = write_records(work / f"few-{name}.jsonl", records)
         keys = (np.atleast_1d(query["relevant"]) for query in queries)
         ids = [{"relevant": [f"few-{name}:{key}" for key in some]} for some in keys]
-        asked = write_records(work / f"few-{name}-queries.jsonl", map(or_, queries, ids))
+        asked = write_records(
+            work / f"few-{name}-queries.jsonl", map(or_, queries, ids, strict=True)
+        )
         alone, beside = (
             indexed(work / f"{name}-{len(sources)}", *sources).eval(asked).rankers[0].ndcg
             for sources in ([own], [own, *threads])

@@ -158,7 +158,7 @@ def _functions_in(root: Path, path: str) -> Iterator[Function]:
     try:
         with warnings.catch_warnings(action="ignore"):
             body = ast.parse(source).body
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return
     lines = source.split("\n")
     for node in [*body, *(n for c in body if isinstance(c, ast.ClassDef) for n in c.body)]:

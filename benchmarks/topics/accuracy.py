@@ -56,7 +56,7 @@ def compare_models(known: Corpus, default: Recipe, encoders: list[str]) -> None:
 
 
 def _print_neighbours(known: Corpus, chances: np.ndarray) -> None:
-    vectors = np.array([*map(vector_of, known.samples[known.test], chances)])
+    vectors = np.array([*map(vector_of, known.samples[known.test], chances, strict=True)])
     labels = known.labels[known.test]
     share = (labels @ labels.T) & ~np.eye(len(labels), dtype=bool)
     nearest = np.argsort(-(vectors @ vectors.T), axis=1)[:, 1:4]

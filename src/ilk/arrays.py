@@ -17,16 +17,16 @@ class Ragged(NamedTuple):
     offsets: Array
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[int]], dtype: DTypeLike) -> "Ragged":
+    def of(cls, rows: Sequence[Sequence[int]], dtype: DTypeLike) -> Ragged:
         offsets = offsets_of(map(len, rows))
         return cls(np.fromiter(chain.from_iterable(rows), dtype, offsets[-1]), offsets)
 
     @classmethod
-    def of_bytes(cls, rows: Sequence[bytes]) -> "Ragged":
+    def of_bytes(cls, rows: Sequence[bytes]) -> Ragged:
         return cls(np.frombuffer(b"".join(rows), np.uint8), offsets_of(map(len, rows)))
 
     @classmethod
-    def join(cls, parts: Sequence["Ragged"]) -> "Ragged":
+    def join(cls, parts: Sequence[Ragged]) -> Ragged:
         lengths = np.concatenate([part.lengths for part in parts])
         return cls(np.concatenate([part.values for part in parts]), offsets_of(lengths))
 
@@ -42,7 +42,7 @@ class Ragged(NamedTuple):
     def row(self, number: int) -> Array:
         return self.values[self.offsets[number] : self.offsets[number + 1]]
 
-    def take(self, rows: Array) -> "Ragged":
+    def take(self, rows: Array) -> Ragged:
         starts = self.offsets[rows].astype(np.int64)
         lengths = self.offsets[1:][rows] - starts
         offsets = offsets_of(lengths)

@@ -9,17 +9,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar, cast
-
-P = ParamSpec("P")
-R = TypeVar("R")
+from typing import Any, cast
 
 # Each step, what is compiled for it, and whether that makes arrays.
 _unregistered: list[tuple[Callable[..., Any], Callable[..., Any], bool]] = []
 _registering = threading.Lock()
 
 
-def step(function: Callable[P, R]) -> Callable[P, R]:
+def step[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Mark a function that kernels call. It stays an ordinary function for Python.
 
     It may make no arrays, which spares it counting references: a third of a lexer's time.
@@ -28,7 +25,7 @@ def step(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
-def compiled_as(loop: Callable[P, R]) -> Callable[[Callable[P, R]], Callable[P, R]]:
+def compiled_as[**P, R](loop: Callable[P, R]) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Mark an array expression, which Python runs quickly, for kernels to run as this loop."""
 
     def mark(function: Callable[P, R]) -> Callable[P, R]:
@@ -38,7 +35,7 @@ def compiled_as(loop: Callable[P, R]) -> Callable[[Callable[P, R]], Callable[P, 
     return mark
 
 
-class Kernel(Generic[P, R]):
+class Kernel[**P, R]:
     """A function that is compiled, or loaded from Numba's cache, when first called."""
 
     def __init__(self, function: Callable[P, R]) -> None:
@@ -62,7 +59,7 @@ class Kernel(Generic[P, R]):
         return cast(Callable[P, R], compiled)
 
 
-def kernel(function: Callable[P, R]) -> Kernel[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Kernel[P, R]:
     return Kernel(function)
 
 

@@ -27,7 +27,7 @@ class SourceError(IlkError):
 class IncompleteError(SourceError):
     """Some sources failed. The others were indexed, and `summary` tells of both."""
 
-    def __init__(self, summary: "Summary") -> None:
+    def __init__(self, summary: Summary) -> None:
         super().__init__("\n".join(failure.error for failure in summary.failed))
         self.summary = summary
 

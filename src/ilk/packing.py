@@ -1,14 +1,7 @@
-"""Zstandard, which is in the standard library from Python 3.14."""
+"""Compressing with Zstandard."""
 
-import sys
+from compression import zstd
 from typing import Any
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
-__all__ = ["pack", "zstd"]
 
 _OPTION = zstd.CompressionParameter
 

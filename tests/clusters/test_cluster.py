@@ -2,15 +2,18 @@ import csv
 import re
 import sys
 from collections import defaultdict
+from importlib.util import find_spec
 
 import pytest
 
 from ilk import IlkError, Index, UsageError
-from ilk.clusters.choices import ALGORITHMS
+from ilk.clusters.choices import ALGORITHMS, TRAINED
 
-WITHOUT_A_MODEL = (
-    "levenshtein levenshtein-mds tfidf fasttext fasttext-concat doc2vec syntax sketch concepts"
-)
+needs_gensim = pytest.mark.skipif(not find_spec("gensim"), reason="needs gensim")
+WITHOUT_A_MODEL = [
+    *"levenshtein levenshtein-mds tfidf sketch concepts".split(),
+    *(pytest.param(features, marks=needs_gensim) for features in TRAINED),
+]
 SUBJECTS_APART = [["banking"], ["chess"], ["weather"]]
 
 
@@ -27,7 +30,7 @@ def never(*arguments):
     raise AssertionError("kept work was done again")
 
 
-@pytest.mark.parametrize("features", WITHOUT_A_MODEL.split())
+@pytest.mark.parametrize("features", WITHOUT_A_MODEL)
 def test_each_kind_of_features_tells_the_subjects_apart(subjects, features):
     assert subjects_in(subjects.cluster(features, "hierarchical", count=3)) == SUBJECTS_APART
 
@@ -53,6 +56,7 @@ def test_the_default_finds_the_subjects_and_names_them(subjects, modules):
     assert subjects.cluster(n=5) == hits[:5]
 
 
+@needs_gensim
 def test_another_xi_reuses_the_vectors_and_the_ordering(subjects, monkeypatch):
     fine = subjects.cluster("doc2vec", "optics")
     for costly in ("words.doc2vec", "clustering.neighbour_graph", "optics.ordering"):
@@ -60,6 +64,7 @@ def test_another_xi_reuses_the_vectors_and_the_ordering(subjects, monkeypatch):
     assert Index(subjects.path).cluster("doc2vec", xi=0.999) != fine
 
 
+@needs_gensim
 def test_trained_vectors_last_until_their_texts_change(index_of, modules, tmp_path, monkeypatch):
     index = index_of(modules)
     before = index.cluster("doc2vec", epochs=1, origin="records")
@@ -72,6 +77,7 @@ def test_trained_vectors_last_until_their_texts_change(index_of, modules, tmp_pa
         index.cluster("doc2vec", epochs=1)
 
 
+@needs_gensim
 @pytest.mark.parametrize("features", ["fasttext", "syntax"])
 def test_another_process_and_order_of_input_give_the_same(
     subjects, modules, index_of, ilk, features
@@ -161,7 +167,7 @@ def test_what_is_missing_is_named(subjects, monkeypatch):
     with pytest.raises(IlkError, match="ilk embed"):
         subjects.cluster("encoder")
     monkeypatch.setitem(sys.modules, "gensim.models", None)
-    with pytest.raises(IlkError, match="'cluster' extra"):
+    with pytest.raises(IlkError, match="install_gensim"):
         subjects.cluster("fasttext", epochs=2)
 
 

@@ -28,7 +28,7 @@ class Network(NamedTuple):
     layers: list[Array]
 
     @classmethod
-    def new(cls, features: Array, widths: Sequence[int], members: int) -> "Network":
+    def new(cls, features: Array, widths: Sequence[int], members: int) -> Network:
         random = np.random.default_rng(0)
         layers = [
             random.normal(0, 0.5 * inputs**-0.5, (members, inputs + 1, outputs)).astype(np.float32)
@@ -44,7 +44,7 @@ class Network(NamedTuple):
         return cls(means.astype(np.float32), scales.astype(np.float32), layers)
 
     @classmethod
-    def load(cls, path: Path) -> "Network":
+    def load(cls, path: Path) -> Network:
         file = ArrayFile.open(path)
         return cls(file["means"], file["scales"], [file[f"layer{n}"] for n in range(file.meta)])
 
@@ -62,7 +62,7 @@ class Network(NamedTuple):
 
     def fitted(
         self, batches: Iterable[tuple[Array, Slopes]], steps: int, rate: float, decay: float
-    ) -> "Network":
+    ) -> Network:
         """A copy trained by Adam, with weight decay and a rate that falls to zero."""
         trained = self._replace(layers=[layer.copy() for layer in self.layers])
         moments = [np.zeros((2, *layer.shape), np.float32) for layer in self.layers]

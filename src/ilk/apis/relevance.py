@@ -29,7 +29,7 @@ class Examples(NamedTuple):
     # Pairs of one library or origin. Large groups count for less than their size.
     groups: Array
 
-    def where(self, chosen: Array) -> "Examples":
+    def where(self, chosen: Array) -> Examples:
         return Examples(*(column[chosen] for column in self))
 
     @property

@@ -1,7 +1,6 @@
 """Work that is done once for each segment, on every core, and kept while the segment lasts."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from ilk import progress
 from ilk.store.arrayfile import ArrayFile, Columns
@@ -10,13 +9,11 @@ from ilk.store.segment import Segment
 from ilk.store.snapshot import Snapshot
 from ilk.store.workers import Workers
 
-J = TypeVar("J")
-
 # Starting workers takes about as long as reading this much of the index's files.
 _BYTES_WORTH_WORKERS = 4 << 20
 
 
-def for_each_segment(
+def for_each_segment[J](
     snapshot: Snapshot,
     name: str,
     key: str,

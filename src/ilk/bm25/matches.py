@@ -101,7 +101,8 @@ class Matches:
         counts: Array = (self.stops - self.starts).sum(axis=0)
         for number, segment in enumerate(self.snapshot.segments):
             if not segment.is_whole:
-                for term, span in enumerate(map(slice, self.starts[number], self.stops[number])):
+                spans = map(slice, self.starts[number], self.stops[number], strict=True)
+                for term, span in enumerate(spans):
                     counts[term] -= np.count_nonzero(~segment.live[segment.postings.values[span]])
         return counts
 

@@ -57,7 +57,7 @@ def train_api(
     emit(open_index(index).train_api(labels), as_json, _print_trained)
 
 
-def _print_answers(hits: list["ApiHit"]) -> None:
+def _print_answers(hits: list[ApiHit]) -> None:
     from ilk.apis.results import by_api
 
     if not hits:
@@ -67,7 +67,7 @@ def _print_answers(hits: list["ApiHit"]) -> None:
         typer.echo(indent("\n".join(_lines(found)), _MARGIN))
 
 
-def _lines(found: "ApiAnswer") -> list[str]:
+def _lines(found: ApiAnswer) -> list[str]:
     lines = [typer.style(one_line(found.signature), fg="green")] * bool(found.signature)
     lines += [one_line(found.summary)] * bool(found.summary)
     if found.url:
@@ -85,12 +85,12 @@ def _lines(found: "ApiAnswer") -> list[str]:
     return lines
 
 
-def _is_entry(hit: "ApiHit") -> bool:
+def _is_entry(hit: ApiHit) -> bool:
     """The API's own entry has been shown already, by its signature and summary."""
     return bool(hit.api_url) and hit.url == hit.api_url
 
 
-def _print_trained(trained: "Trained") -> None:
+def _print_trained(trained: Trained) -> None:
     typer.echo(f"Trained on {trained.pairs:,} pairs, {trained.relevant:,} of them relevant.")
     typer.echo(
         f"Accuracy: {trained.accuracy_before:.3f} with the shipped model, "

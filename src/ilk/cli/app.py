@@ -67,7 +67,7 @@ def root(
     _before_command["index"] = index
 
 
-def open_index(path: Path | None, *, read_only: bool = False) -> "Index":
+def open_index(path: Path | None, *, read_only: bool = False) -> Index:
     """The index that `--index` names, before or after the command."""
     from ilk.cli.terminal import report_to_terminal
     from ilk.index import Index
@@ -76,5 +76,5 @@ def open_index(path: Path | None, *, read_only: bool = False) -> "Index":
     return Index(path or _before_command.get("index"), read_only=read_only)
 
 
-def filters(origin: Origins, kind: Kinds, language: Languages, tag: Tags) -> "FilterArguments":
+def filters(origin: Origins, kind: Kinds, language: Languages, tag: Tags) -> FilterArguments:
     return {"origin": origin, "kind": kind, "language": language, "tag": tag}

@@ -90,20 +90,20 @@ def cluster(
         complain(f"wrote {path}")
 
 
-def _write_json(path: Path, hits: list["ClusterHit"]) -> None:
+def _write_json(path: Path, hits: list[ClusterHit]) -> None:
     import msgspec
 
     path.write_bytes(msgspec.json.encode(hits) + b"\n")
 
 
-def _write_csv(path: Path, hits: list["ClusterHit"]) -> None:
+def _write_csv(path: Path, hits: list[ClusterHit]) -> None:
     rows = ([getattr(hit, column) for column in _COLUMNS] for hit in hits)
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         cells = ([for_csv(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
         csv.writer(file).writerows([_COLUMNS, *cells])
 
 
-def _print_clusters(hits: list["ClusterHit"], method: Method, shown: int) -> None:
+def _print_clusters(hits: list[ClusterHit], method: Method, shown: int) -> None:
     if not hits:
         complain("no item passes the filters.")
         return
@@ -123,6 +123,6 @@ def _print_clusters(hits: list["ClusterHit"], method: Method, shown: int) -> Non
     )
 
 
-def _summary(members: list["ClusterHit"]) -> list[object]:
+def _summary(members: list[ClusterHit]) -> list[object]:
     titles = list(dict.fromkeys(hit.title or hit.key for hit in members))[:_EXAMPLES]
     return [members[0].cluster, len(members), members[0].cluster_name, "; ".join(titles)]

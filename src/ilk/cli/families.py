@@ -164,7 +164,7 @@ def family(
     weights, opened, scope = _weights(weight), open_index(index), _scope(context)
     most = TABLE_ROWS if n is None else n
 
-    def ask(id: str) -> "Family":
+    def ask(id: str) -> Family:
         members = (n or 0) if as_json else 0
         found = opened.family(id, members=members, diffs=diff or (), weights=weights, **scope)
         if max(diff or [0]) > found.version_count:
@@ -200,7 +200,7 @@ def _format(format: str, output: Path | None, as_json: bool) -> str:
 
 
 def _write(
-    found: list["Family"], overview: "Overview", format: str, output: Path | None, explain: bool
+    found: list[Family], overview: Overview, format: str, output: Path | None, explain: bool
 ) -> None:
     from ilk.cli.family_views import print_families
 

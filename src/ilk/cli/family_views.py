@@ -54,11 +54,12 @@ def _print_summaries(families: Sequence[Family]) -> None:
     headers = ["#", "Priority", *wording.COUNT_HEADERS[: None if knows_use else -1]]
     rows = [[str(f.rank), f"{f.priority:.3f}", *wording.counts(f)] for f in families]
     widths = [max(map(len, column)) for column in zip(headers, *rows, strict=False)]
-    typer.secho("  ".join([*map(str.rjust, headers, widths), "Family, and reference"]), bold=True)
+    heading = [*map(str.rjust, headers, widths, strict=True), "Family, and reference"]
+    typer.secho("  ".join(heading), bold=True)
     for family, row in zip(families, rows, strict=True):
         name = one_line(wording.title(family) + " [data]" * family.data)
         reference = typer.style(one_line(_reference(family, briefly=True)), fg="cyan")
-        typer.echo("  ".join([*map(str.rjust, row, widths), name, reference]))
+        typer.echo("  ".join([*map(str.rjust, row, widths, strict=False), name, reference]))
     print()
 
 

@@ -98,7 +98,7 @@ def check(index: IndexPath = None, as_json: AsJson = False) -> None:
     raise typer.Exit(not checked.ok)
 
 
-def _print_summary(summary: "Summary") -> None:
+def _print_summary(summary: Summary) -> None:
     _print_origins(summary.origins[:_ORIGINS_SUMMARISED])
     if (more := len(summary.origins) - _ORIGINS_SUMMARISED) > 0:
         print(f"and {more:,} more origins")
@@ -110,23 +110,23 @@ def _print_summary(summary: "Summary") -> None:
     )
 
 
-def _print_status(status: "Status") -> None:
+def _print_status(status: Status) -> None:
     _print_origins(status.origins)
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in status.kinds.items())
     print(one_line(f"{status.path}: {kinds or 'empty'}; {status.bytes / 1e6:,.1f} MB"))
 
 
-def _print_origins(origins: "list[Origin]") -> None:
+def _print_origins(origins: list[Origin]) -> None:
     if origins:
         rows = ((o.name, o.items, o.format, ", ".join(o.sources)) for o in origins)
         print_table(("Origin", "Items", "Format", "Source"), rows)
 
 
-def _print_checked(checked: "Checked") -> None:
+def _print_checked(checked: Checked) -> None:
     print(f"Files checked: {checked.files:,}. Problems: {len(checked.problems):,}.")
 
 
-def _print_item(item: "FullItem") -> None:
+def _print_item(item: FullItem) -> None:
     typer.secho(one_line(item.title or item.key), bold=True)
     print(one_line("  ".join(filter(None, (item.id, item.url, item.language, *item.tags)))))
     for number, post in enumerate(item.posts):
@@ -135,7 +135,7 @@ def _print_item(item: "FullItem") -> None:
         print(f"\n{for_terminal(item.text)}")
 
 
-def _print_post(post: "Post", role: str) -> None:
+def _print_post(post: Post, role: str) -> None:
     from ilk.text.html import post_text
 
     facts = (role, "accepted" * post.accepted, f"score {post.score}", post.author, post.licence)

@@ -76,7 +76,7 @@ def compare(
     """Measure how alike two items or files are, and show their diff."""
     opened = open_index(index)
 
-    def ask(line: str) -> "Comparison":
+    def ask(line: str) -> Comparison:
         names = line.split("\t") if a == b == "-" else [line if n == "-" else n for n in (a, b)]
         if len(names) != 2:
             raise UsageError(f"{line!r} is not a pair. Put one tab between two ids or files.")
@@ -87,7 +87,7 @@ def compare(
     answer("-" if "-" in (a, b) else "", ask, as_json, _print_comparison)
 
 
-def _print_comparison(compared: "Comparison") -> None:
+def _print_comparison(compared: Comparison) -> None:
     typer.secho(f"{'score':<13}{compared.score:.3f}", bold=True)
     for name, meaning in _MEASURES.items():
         typer.echo(f"{name:<13}{getattr(compared, name):.3f}  {meaning}")
@@ -97,7 +97,7 @@ def _print_comparison(compared: "Comparison") -> None:
     print_diff(compared.a, compared.b, compared.diff)
 
 
-def print_diff(a: str, b: str, hunks: Sequence["Hunk"]) -> None:
+def print_diff(a: str, b: str, hunks: Sequence[Hunk]) -> None:
     from ilk.text.diffs import marked_unified
 
     if hunks:
@@ -105,7 +105,7 @@ def print_diff(a: str, b: str, hunks: Sequence["Hunk"]) -> None:
         typer.echo("\n".join(_coloured(*line) for line in marked_unified(hunks)))
 
 
-def _coloured(line: str, marks: "Marks") -> str:
+def _coloured(line: str, marks: Marks) -> str:
     if line[0] not in _COLOURS:
         return for_terminal(line)
     cuts = [0, *(1 + at for mark in marks for at in mark), len(line)]

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from ilk.items import Hit
-
-T = TypeVar("T")
 
 
 def complain(message: str) -> None:
@@ -28,11 +26,11 @@ def print_json(value: object) -> None:
     print(msgspec.json.encode(value).decode(), flush=True)
 
 
-def emit(value: T, as_json: bool, render: Callable[[T], None]) -> None:
+def emit[T](value: T, as_json: bool, render: Callable[[T], None]) -> None:
     (print_json if as_json else render)(value)
 
 
-def answer(
+def answer[T](
     argument: str, ask: Callable[[str], T], as_json: bool, render: Callable[[T], None]
 ) -> None:
     """Answer the argument or, if it is `-`, each line of standard input in turn."""
@@ -53,7 +51,7 @@ def answer(
 
 
 @cache
-def console() -> "Console":
+def console() -> Console:
     from rich.console import Console
 
     # Piped output is for programs and pagers, which want whole lines.
@@ -83,7 +81,7 @@ def _cell(value: object) -> str:
     return f"{value:,}" if isinstance(value, int) else one_line(str(value or ""))
 
 
-def print_hits(hits: Sequence["Hit"]) -> None:
+def print_hits(hits: Sequence[Hit]) -> None:
     if not hits:
         complain("nothing matches.")
     for rank, hit in enumerate(hits, 1):
@@ -99,7 +97,7 @@ def print_hits(hits: Sequence["Hit"]) -> None:
             typer.echo("    " + typer.style("why: " + ", ".join(shares), dim=True))
 
 
-def _highlighted(hit: "Hit") -> str:
+def _highlighted(hit: Hit) -> str:
     pieces, at = [], 0
     for start, stop in hit.highlights:
         word = typer.style(for_terminal(hit.snippet[start:stop]), fg="yellow", bold=True)

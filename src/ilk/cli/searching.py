@@ -154,7 +154,7 @@ def _print_csv(found: Sequence[Any]) -> None:
     print(as_csv(found), end="")
 
 
-def _print_embedded(done: "Embedded") -> None:
+def _print_embedded(done: Embedded) -> None:
     from ilk.escaping import one_line
 
     print(
@@ -164,7 +164,7 @@ def _print_embedded(done: "Embedded") -> None:
     )
 
 
-def _print_evaluation(found: "Evaluation") -> None:
+def _print_evaluation(found: Evaluation) -> None:
     headers = ["ranker", *(f"{name}@{found.k}" for name in ("nDCG", "MRR", "P", "recall"))]
     print_table(headers, [(m.ranker, m.ndcg, m.mrr, m.precision, m.recall) for m in found.rankers])
     print(f"\n{found.queries:,} queries.")
@@ -175,7 +175,7 @@ def _print_evaluation(found: "Evaluation") -> None:
         )
 
 
-def _print_training(trained: "Training") -> None:
+def _print_training(trained: Training) -> None:
     _print_evaluation(trained.evaluation)
     if trained.replaced:
         print(f"Search now uses the new ranker. To go back, delete {trained.path}")

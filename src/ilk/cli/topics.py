@@ -40,7 +40,7 @@ def topics(
     """Say what repositories are about. No index is needed."""
     opened, chosen = open_index(index), model or ""
 
-    def predict(given: list[str] | str) -> list["RepoTopics"]:
+    def predict(given: list[str] | str) -> list[RepoTopics]:
         found = opened.topics(given, among, model=chosen)
         for repository in found:
             repository.topics = repository.topics[: n or None]
@@ -91,7 +91,7 @@ def train_topics(
     emit(open_index(index).train_topics(labels, **more), as_json, _print_trained)
 
 
-def _print_topics(repositories: list["RepoTopics"]) -> None:
+def _print_topics(repositories: list[RepoTopics]) -> None:
     for place, found in enumerate(repositories):
         doubt = "scores uncalibrated" * bool(found.topics and not found.calibrated)
         facts = ", ".join(filter(None, (found.language, doubt)))
@@ -106,7 +106,7 @@ def _print_topics(repositories: list["RepoTopics"]) -> None:
                     typer.secho(f"        {kind}: {one_line(', '.join(names))}", dim=True)
 
 
-def _print_histories(histories: list["History"]) -> None:
+def _print_histories(histories: list[History]) -> None:
     for found in histories:
         moments = found.history
         typer.secho(
@@ -126,11 +126,11 @@ def _bars(values: list[float]) -> str:
     return "".join(_BARS[min(int(value * len(_BARS)), len(_BARS) - 1)] * 2 for value in values)
 
 
-def _listed(topics: list["TopicScore"]) -> str:
+def _listed(topics: list[TopicScore]) -> str:
     return ", ".join(f"{named.topic} {named.score:.2f}" for named in topics) or "none fits"
 
 
-def _print_shelf(shelf: "Shelf") -> None:
+def _print_shelf(shelf: Shelf) -> None:
     if not shelf.total:
         complain("the index holds no repository. Add some with `ilk index --each FOLDER`.")
         return
@@ -143,7 +143,7 @@ def _print_shelf(shelf: "Shelf") -> None:
     print(f"Commonest topics: {one_line(', '.join(counts)) or 'none'}")
 
 
-def _print_trained(trained: "Trained") -> None:
+def _print_trained(trained: Trained) -> None:
     rows = [[t.topic, t.support, t.precision, t.recall, t.f1] for t in trained.topics]
     whole = ["(weighted)", trained.repositories, trained.precision, trained.recall, trained.f1]
     print_table(["Topic", "Repositories", "Precision", "Recall", "F1"], [*rows, whole])

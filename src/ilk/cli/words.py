@@ -61,5 +61,5 @@ def _print_lines(lines: Sequence[str]) -> None:
         print(one_line(line))
 
 
-def _print_tags(tags: Sequence["TagScore"]) -> None:
+def _print_tags(tags: Sequence[TagScore]) -> None:
     print_table(["tag", "score"], [(found.tag, found.score) for found in tags])

@@ -63,7 +63,7 @@ class Method:
     epochs: int | None = None
 
     @classmethod
-    def of(cls, features: str, algorithm: str, tuning: Tuning, kinds: Collection[str]) -> "Method":
+    def of(cls, features: str, algorithm: str, tuning: Tuning, kinds: Collection[str]) -> Method:
         """Check a request, and fill in the features and the algorithm where it leaves them out."""
         given = {name: value for name, value in tuning.items() if isinstance(value, int | float)}
         for name, value in given.items():

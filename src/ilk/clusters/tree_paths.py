@@ -32,7 +32,7 @@ Context = tuple[str, str, str]
 def syntax_vectors(corpus: Corpus, epochs: int) -> ArrayFile:
     languages = labels_at(corpus.snapshot, "language", corpus.firsts)
     texts = tracked(corpus.texts(), corpus.size, "Parsing")
-    samples = [*map(_sample, texts, languages)]
+    samples = [*map(_sample, texts, languages, strict=True)]
 
     def documents() -> Iterator[list[str]]:
         return ([*map(str, sample.tolist())] for sample in samples)

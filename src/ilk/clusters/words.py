@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,6 +14,7 @@ from ilk.arrays import Array, Ragged
 from ilk.clusters.choices import DIMENSIONS, SEED
 from ilk.clusters.corpus import Corpus
 from ilk.clusters.spaces import unit_rows
+from ilk.errors import IlkError
 from ilk.store.arrayfile import ArrayFile
 
 # Words as the 2021 study cut them: single letters are dropped, and a run of marks is one word.
@@ -29,7 +31,6 @@ _MOST_BUCKETS = 2_000_000
 # With a second worker, gensim's result would differ from run to run.
 _REPEATABLE = {"workers": 1, "seed": SEED}
 
-T = TypeVar("T")
 Documents = Callable[[], Iterable[list[str]]]
 
 
@@ -61,7 +62,8 @@ def tfidf_rows(kept: ArrayFile) -> csr_array:
 
 def fasttext(corpus: Corpus, epochs: int) -> ArrayFile:
     """Each text's mean word vector, and its first words as rows of a table of vectors."""
-    from gensim.models import FastText
+    with _needs_gensim():
+        from gensim.models import FastText
 
     buckets = min(_MOST_BUCKETS, int(corpus.lengths.sum()) + 1000)
     model = FastText(**_STUDY, **_REPEATABLE, min_count=_MIN_COUNT, bucket=buckets)
@@ -90,7 +92,8 @@ def doc2vec(corpus: Corpus, epochs: int) -> ArrayFile:
 
 def document_vectors(documents: Documents, size: int, epochs: int) -> ArrayFile:
     """For each document, a vector trained to predict its words (Doc2Vec's PV-DBOW)."""
-    from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+    with _needs_gensim():
+        from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 
     def tagged() -> Iterator[TaggedDocument]:
         return (TaggedDocument(words, [node]) for node, words in enumerate(documents()))
@@ -100,9 +103,20 @@ def document_vectors(documents: Documents, size: int, epochs: int) -> ArrayFile:
     return ArrayFile.of({"vectors": unit_rows(model.dv.vectors)})
 
 
-def tracked(things: Iterable[T], size: int, label: str) -> Iterator[T]:
+def tracked[T](things: Iterable[T], size: int, label: str) -> Iterator[T]:
     with progress.task(label, size) as advance:
         yield from _Passes(lambda: things, advance)
+
+
+@contextmanager
+def _needs_gensim() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise IlkError(
+            "these features need gensim, which has no wheel for this Python. "
+            "In ilk's folder, run: python tools/install_gensim.py"
+        ) from error
 
 
 def _documents(corpus: Corpus) -> Documents:

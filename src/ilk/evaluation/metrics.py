@@ -6,32 +6,31 @@ from each to its grade, where 0 means not relevant. `k` is the cut, and 0 means 
 
 import math
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from typing import TypeVar
 
 import numpy as np
 
-T = TypeVar("T", bound=Hashable)
 
-
-def ndcg(ranking: Sequence[T], relevant: Collection[T], k: int = 10) -> float:
+def ndcg[T: Hashable](ranking: Sequence[T], relevant: Collection[T], k: int = 10) -> float:
     """Normalised discounted cumulative gain. A grade is its own gain, as in trec_eval."""
     grades = _grades(relevant)
     ideal = _discounted(sorted(grades.values(), reverse=True)[: k or None])
     return _discounted([grades.get(x, 0) for x in ranking[: k or None]]) / ideal if ideal else 0.0
 
 
-def reciprocal_rank(ranking: Sequence[T], relevant: Collection[T], k: int = 0) -> float:
+def reciprocal_rank[T: Hashable](
+    ranking: Sequence[T], relevant: Collection[T], k: int = 0
+) -> float:
     """One over the rank of the first relevant thing. Its mean over queries is MRR."""
     grades = _grades(relevant)
     return next((1 / rank for rank, x in enumerate(ranking[: k or None], 1) if x in grades), 0.0)
 
 
-def precision(ranking: Sequence[T], relevant: Collection[T], k: int = 10) -> float:
+def precision[T: Hashable](ranking: Sequence[T], relevant: Collection[T], k: int = 10) -> float:
     """The relevant share of the first k places. An empty place counts as a miss."""
     return _found(ranking, relevant, k) / (k or len(ranking) or 1)
 
 
-def recall(ranking: Sequence[T], relevant: Collection[T], k: int = 10) -> float:
+def recall[T: Hashable](ranking: Sequence[T], relevant: Collection[T], k: int = 10) -> float:
     return _found(ranking, relevant, k) / (len(_grades(relevant)) or 1)
 
 
@@ -52,13 +51,13 @@ def cliffs_delta(a: Sequence[float], b: Sequence[float]) -> float:
     return float(above - below) / (len(a) * len(b) or 1)
 
 
-def _grades(relevant: Collection[T]) -> dict[T, float]:
+def _grades[T: Hashable](relevant: Collection[T]) -> dict[T, float]:
     if isinstance(relevant, Mapping):
         return {thing: grade for thing, grade in relevant.items() if grade > 0}
     return dict.fromkeys(relevant, 1.0)
 
 
-def _found(ranking: Sequence[T], relevant: Collection[T], k: int) -> int:
+def _found[T: Hashable](ranking: Sequence[T], relevant: Collection[T], k: int) -> int:
     return len(_grades(relevant).keys() & ranking[: k or None])
 
 

@@ -60,7 +60,7 @@ class Copies:
         counts: Array = np.bincount(keys, self.counted)[keys]
         return counts
 
-    def take(self, places: Array) -> "Copies":
+    def take(self, places: Array) -> Copies:
         """Some members, by mask or by place. Each family's must stay together."""
         columns = (self.units, self.origins, self.keys, self.marks)
         return Copies(self.groups, *(column[places] for column in columns))

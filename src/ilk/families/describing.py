@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from ilk.families.results import Family, Member, Neighbour, Version
 from ilk.families.survey import Survey, survey_of
 from ilk.store.lookup import ids_of, items_at, rounded
 
-T = TypeVar("T")
 # Gathering strings takes 24 bytes for each of theirs, which should stay in the processor's cache.
 _AT_ONCE = 4096
 
@@ -87,6 +85,7 @@ def _versions(survey: Survey, families: Array, most: int) -> list[list[Version]]
         rounded(survey.scores[examples]),
         versions.sizes[chosen.values].tolist(),
         _origin_names(survey, versions.origins.take(chosen.values)),
+        strict=True,
     )
     return _split(list(described), chosen)
 
@@ -102,7 +101,7 @@ def _neighbours(survey: Survey, families: Array) -> list[list[Neighbour]]:
     found = near >= 0
     others = near[found]
     ids, names = family_ids(whole, others), family_names(whole, others)
-    neighbours = list(map(Neighbour, ids, names, rounded(scores[found])))
+    neighbours = list(map(Neighbour, ids, names, rounded(scores[found]), strict=True))
     return _split(neighbours, Ragged(others, offsets_of(found.sum(axis=1))))
 
 
@@ -114,7 +113,7 @@ def _first(offsets: Array, families: Array, most: int) -> Ragged:
     return Ragged(np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds)
 
 
-def _split(flat: list[T], like: Ragged) -> list[list[T]]:
+def _split[T](flat: list[T], like: Ragged) -> list[list[T]]:
     return [flat[start:stop] for start, stop in pairwise(like.offsets.tolist())]
 
 

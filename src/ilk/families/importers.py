@@ -79,7 +79,7 @@ def _imports_by_row(snapshot: Snapshot, rows: Array) -> dict[int, list[str]]:
     return {row: imports[text] for row, text in zip(rows.tolist(), texts, strict=True)}
 
 
-def _submodules(root: "Node") -> Iterator[str]:
+def _submodules(root: Node) -> Iterator[str]:
     """In Python's `from a import b`, b may be the file a/b.py."""
     for statement in root.children:
         if statement.type == "import_from_statement":
@@ -89,7 +89,7 @@ def _submodules(root: "Node") -> Iterator[str]:
                 yield package + dot + _text(name.child_by_field_name("name") or name)
 
 
-def _text(node: "Node | None") -> str:
+def _text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 

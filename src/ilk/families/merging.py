@@ -40,10 +40,10 @@ class Links(NamedTuple):
     right: Array
     scores: Array
 
-    def where(self, chosen: Array | slice) -> "Links":
+    def where(self, chosen: Array | slice) -> Links:
         return Links(*(column[chosen] for column in self))
 
-    def plus(self, *others: "Links") -> "Links":
+    def plus(self, *others: Links) -> Links:
         return Links(*map(np.concatenate, zip(self, *others, strict=True)))
 
 

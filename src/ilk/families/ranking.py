@@ -74,7 +74,7 @@ class Ranking:
             languages=[languages[number] for number in present if languages[number]],
         )
 
-    def find(self, id: str) -> tuple["Ranking", int]:
+    def find(self, id: str) -> tuple[Ranking, int]:
         """The family with an id, a rank or a member, even if the filters hide it."""
         snapshot, scope = self.survey.snapshot, self.survey.scope
         if id.isdecimal() and len(id) < 12 and 1 <= int(id) <= len(self.order):

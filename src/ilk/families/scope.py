@@ -24,7 +24,7 @@ class Usage(NamedTuple):
     stamp: tuple[int, int] | None = None
 
     @classmethod
-    def at(cls, path: Path) -> "Usage":
+    def at(cls, path: Path) -> Usage:
         with suppress(OSError):
             stat = path.stat()
             return cls(path, (stat.st_mtime_ns, stat.st_size))
@@ -61,7 +61,7 @@ class Scope:
         workers: int = 0,
         cluster: str = "",
         **filters: Unpack[FilterArguments],
-    ) -> "Scope":
+    ) -> Scope:
         _require_choice("unit", unit, get_args(Unit))
         _require_choice("data", data, get_args(DataFilter))
         chosen = Filters.of(**filters)
@@ -80,7 +80,7 @@ class Scope:
         )
 
     @property
-    def grouped(self) -> "Scope":
+    def grouped(self) -> Scope:
         """What is grouped before the filters apply, so that none changes what belongs together.
 
         Functions must be parsed first, so there the filters on items do spare work.

@@ -24,7 +24,7 @@ class Standing:
     percentiles: Array
 
     @classmethod
-    def of(cls, snapshot: Snapshot, scope: Scope) -> "Standing":
+    def of(cls, snapshot: Snapshot, scope: Scope) -> Standing:
         usage = scope.usage.path if scope.usage else None
         figures = gather_figures(snapshot, usage, deep=scope.deep)
         among = scope.rows(snapshot) & (row_marks(snapshot) == 0)

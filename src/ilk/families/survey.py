@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -19,8 +18,6 @@ from ilk.families.standing import Standing
 from ilk.families.versions import Versions
 from ilk.store.snapshot import Snapshot
 from ilk.store.workers import Workers
-
-T = TypeVar("T")
 
 # A server keeps the last few that were asked for. One of 300,000 modules takes about 60 MB.
 SURVEYS_KEPT = 6
@@ -155,7 +152,7 @@ def survey_alone(snapshot: Snapshot, scope: Scope, unit: int) -> Survey:
     return _arranged(snapshot, scope, _copies(snapshot, groups, np.array([unit])))
 
 
-def _kept(snapshot: Snapshot, compute: Callable[[Snapshot, Scope], T], scope: Scope) -> T:
+def _kept[T](snapshot: Snapshot, compute: Callable[[Snapshot, Scope], T], scope: Scope) -> T:
     recent = snapshot.memo(compute, lambda: lru_cache(SURVEYS_KEPT)(partial(compute, snapshot)))
     return recent(scope)
 

@@ -31,7 +31,7 @@ class Units:
     encoded_names: Ragged
 
     @classmethod
-    def load(cls, file: ArrayFile) -> "Units":
+    def load(cls, file: ArrayFile) -> Units:
         return cls(
             **{name: file[name] for name in _NUMBER_COLUMNS}, encoded_names=file.ragged("names")
         )
@@ -47,7 +47,7 @@ class Units:
         data, bounds = self.encoded_names.values.tobytes(), self.encoded_names.offsets.tolist()
         return [data[a:b].decode() for a, b in pairwise(bounds)]
 
-    def take(self, places: Array) -> "Units":
+    def take(self, places: Array) -> Units:
         numbers = {name: getattr(self, name)[places] for name in _NUMBER_COLUMNS}
         return Units(**numbers, encoded_names=self.encoded_names.take(places))
 

@@ -21,7 +21,7 @@ class Versions(NamedTuple):
     numbers: Array
 
     @classmethod
-    def of(cls, copies: Copies) -> "Versions":
+    def of(cls, copies: Copies) -> Versions:
         _, examples, sizes = np.unique(copies.versions, return_index=True, return_counts=True)
         family = copies.family[examples]
         order = np.lexsort((examples, -sizes, examples != copies.offsets[family], family))

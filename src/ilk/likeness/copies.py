@@ -52,14 +52,14 @@ class Probe(NamedTuple):
     version: int
 
     @classmethod
-    def of_text(cls, text: str, language: str) -> "Probe":
+    def of_text(cls, text: str, language: str) -> Probe:
         data = text.encode(errors="replace")
         slots, passages, versions, _ = sketch_text(data, LANGUAGE_NUMBERS.get(language, 0))
         fingerprints = np.append(pack(slots).values, passages.values)
         return cls(text, language, slots, fingerprints, int(versions[0]))
 
     @classmethod
-    def of_row(cls, snapshot: Snapshot, row: int) -> "Probe":
+    def of_row(cls, snapshot: Snapshot, row: int) -> Probe:
         sketch, passages = snapshot.ragged(SKETCH, [row]), snapshot.ragged(PASSAGES, [row])
         fingerprints = np.append(sketch.values, passages.values)
         version = int(snapshot.column(VERSION)[row])

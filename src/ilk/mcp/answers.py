@@ -18,7 +18,7 @@ MEMBERS_LISTED, ORIGINS_LISTED = 4, 100
 LINE_CHARACTERS, ITEM_CHARACTERS = 2_000, 30_000
 
 
-def page(found: "Page") -> str:
+def page(found: Page) -> str:
     note = f"Searched for: {one_line(found.corrected)}\n" if found.corrected else ""
     return note + hits(found.hits)
 
@@ -44,7 +44,7 @@ def item(shown: FullItem, first: int, count: int) -> str:
     return "\n".join(written)
 
 
-def family(found: "Family") -> str:
+def family(found: Family) -> str:
     if not found.rank:
         return f"{one_line(found.members[0].id)} has no copy."
     lines = [
@@ -59,13 +59,13 @@ def family(found: "Family") -> str:
     return "\n".join(lines)
 
 
-def apis(found: Sequence["ApiHit"]) -> str:
+def apis(found: Sequence[ApiHit]) -> str:
     from ilk.apis.results import by_api
 
     return "\n\n".join(map(_api, by_api(found))) or "No API matches. Try `search`."
 
 
-def status(found: "Status") -> str:
+def status(found: Status) -> str:
     largest = sorted(found.origins, key=lambda origin: -origin.items)
     lines = [", ".join(f"{count} {kind}" for kind, count in found.kinds.items()) or "No items."]
     lines += [f"{one_line(o.name)} | {o.format} | {o.items}" for o in largest[:ORIGINS_LISTED]]
@@ -84,7 +84,7 @@ def _hit(hit: Hit) -> str:
     return f"{head}\n{indent(for_terminal(hit.snippet), '  ')}".rstrip()
 
 
-def _api(found: "ApiAnswer") -> str:
+def _api(found: ApiAnswer) -> str:
     lines = [*map(one_line, filter(None, (found.signature, found.summary)))]
     if found.example:
         lines += ["Example:", indent(for_terminal(found.example), "  ")]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, wraps
 from importlib.metadata import version
 from inspect import getdoc
-from typing import TYPE_CHECKING, Annotated, Literal, ParamSpec
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -19,7 +19,6 @@ from ilk.mcp import answers
 if TYPE_CHECKING:
     from ilk.index import Index
 
-P = ParamSpec("P")
 
 # An agent pays for every word that it reads.
 MOST_ROWS, MOST_LINES = 50, 1_000
@@ -39,7 +38,7 @@ OfKind = Annotated[Kind | None, Field(description="Only this kind of item.")]
 
 
 class Tools:
-    def __init__(self, open_index: Callable[[], "Index"]) -> None:
+    def __init__(self, open_index: Callable[[], Index]) -> None:
         self._index = cache(open_index)
 
     def search(
@@ -124,7 +123,7 @@ class Tools:
         return answers.status(self._index().status())
 
 
-def make_server(open_index: Callable[[], "Index"]) -> MCPServer:
+def make_server(open_index: Callable[[], Index]) -> MCPServer:
     """The index is opened, and NumPy loaded, at the first call of a tool."""
     server = MCPServer("ilk", instructions=_INSTRUCTIONS, version=version("ilk"), log_level="ERROR")
     tools = Tools(open_index)
@@ -136,7 +135,7 @@ def make_server(open_index: Callable[[], "Index"]) -> MCPServer:
     return server
 
 
-def _explaining(tool: Callable[P, str]) -> Callable[P, str]:
+def _explaining[**P](tool: Callable[P, str]) -> Callable[P, str]:
     """The SDK hides the message of any error but its own."""
 
     @wraps(tool)

@@ -33,7 +33,7 @@ class Profiles(NamedTuple):
     head_words: Array
     concepts: Array
 
-    def take(self, places: Array) -> "Profiles":
+    def take(self, places: Array) -> Profiles:
         return Profiles(*[column.take(places, axis=0) for column in self])
 
 

@@ -29,12 +29,12 @@ def encoding_of(format: str) -> str:
     return "utf-8-sig" if format == "csv" else "utf-8"
 
 
-def render(families: Sequence["Family"], format: str, overview: "Overview") -> str:
+def render(families: Sequence[Family], format: str, overview: Overview) -> str:
     """One of FORMATS. HTML shows the diffs that the families' versions come with."""
     return "".join(pieces(families, format, overview))
 
 
-def pieces(families: Sequence["Family"], format: str, overview: "Overview") -> Iterable[str]:
+def pieces(families: Sequence[Family], format: str, overview: Overview) -> Iterable[str]:
     """The same bit by bit, as a whole report can take hundreds of megabytes."""
     if format not in FORMATS:
         raise UsageError(f"there is no format {format!r}. Choose from {', '.join(FORMATS)}.")

@@ -41,7 +41,7 @@ class Evidence(NamedTuple):
     text: Features
 
     @classmethod
-    def of(cls, kind: str, rows: Array, is_cut: bool, text: Features, own: Features) -> "Evidence":
+    def of(cls, kind: str, rows: Array, is_cut: bool, text: Features, own: Features) -> Evidence:
         model = (kind if kind in ("question", "code") else "doc") + "+vectors" * (
             "text_vector" in text
         )
@@ -49,7 +49,7 @@ class Evidence(NamedTuple):
             kind, model, rows, tuple(own), np.array([*own.values()], np.float32), is_cut, text
         )
 
-    def as_doc(self) -> "Evidence":
+    def as_doc(self) -> Evidence:
         """The same items judged by their text alone."""
         return Evidence.of("doc", self.rows, self.is_cut, self.text, self.text)
 

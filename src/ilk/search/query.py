@@ -23,7 +23,7 @@ class Phrase(NamedTuple):
     terms: tuple[str, ...]
 
     @classmethod
-    def of(cls, text: str) -> "Phrase":
+    def of(cls, text: str) -> Phrase:
         forms = [token.whole for token in tokens_of(text)[:MOST_WORDS]]
         return cls(tuple(forms), tuple(stems(forms)))
 

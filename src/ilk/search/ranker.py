@@ -26,7 +26,7 @@ class Ranker:
         self._vectors: dict[tuple[str, tuple[str, ...]], Array] = {}
 
     @classmethod
-    def load(cls, path: Path) -> "Ranker":
+    def load(cls, path: Path) -> Ranker:
         """The file's models, and the shipped ones for those that it lacks."""
         try:
             weights = msgspec.json.decode(path.read_bytes(), type=Weights)

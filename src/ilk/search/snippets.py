@@ -62,7 +62,7 @@ class Snipper:
         self._terms_by_word: dict[str, int] = {}
         self._weights_by_terms: dict[int, float] = {}
 
-    def snippet(self, texts: "Texts") -> Snippet:
+    def snippet(self, texts: Texts) -> Snippet:
         first, is_code = None, texts.kind == "code"
         for text, folded in texts:
             if places := self._places(text, folded):

@@ -7,14 +7,11 @@ segments are built, which may be another process or machine, so they must pickle
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from msgspec import Struct, field
 
 from ilk.items import Content
-
-A = TypeVar("A")
-R = TypeVar("R")
 
 # Text in one part, at most and roughly. Small parts share a segment; a full one keeps a worker
 # busy for about a second in a few hundred megabytes.
@@ -56,7 +53,7 @@ class Report(Struct):
     def note(self, topic: str, value: Any) -> None:
         self.notes.setdefault(topic, []).append(value)
 
-    def absorb(self, other: "Report") -> None:
+    def absorb(self, other: Report) -> None:
         for reason, theirs in other.left_out.items():
             entry = self.left_out.setdefault(reason, LeftOut())
             entry.count += theirs.count
@@ -75,7 +72,7 @@ class Part(Protocol):
 
 
 class Mapper(Protocol):
-    def __call__(self, function: Callable[[A], R], arguments: Iterable[A], /) -> Iterator[R]:
+    def __call__[A, R](self, function: Callable[[A], R], arguments: Iterable[A], /) -> Iterator[R]:
         """Like `map`, in order, on every core, and with only a few arguments in flight."""
 
 

@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from ilk.items import Content
 from ilk.sources.base import PART_BYTES, Report
-
-T = TypeVar("T")
 
 # Smaller than a segment, so that the store can spread a modest source over every core.
 BATCH_BYTES = PART_BYTES // 8
@@ -17,7 +14,7 @@ BATCH_BYTES = PART_BYTES // 8
 _ITEM_BYTES = 256
 
 
-def batches(things: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+def batches[T](things: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
     batch, size = [], 0
     for thing in things:
         batch.append(thing)

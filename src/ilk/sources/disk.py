@@ -41,7 +41,7 @@ def read_settings(path: str) -> str:
     """One of git's small files, decoded as file names are, or "" if it cannot be read."""
     try:
         return os.fsdecode(read_bytes(path, _SETTINGS_BYTES)).removeprefix("\ufeff")
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ""
 
 

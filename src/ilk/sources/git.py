@@ -105,7 +105,7 @@ class Checkout:
         if self._subfolder is None:
             return commit.tree
         path = self._subfolder.as_posix()
-        found = commit.tree[path] if path in commit.tree else None  # noqa: SIM401
+        found = commit.tree[path] if path in commit.tree else None
         return found if isinstance(found, Tree) else None
 
     def _changed_files(self, after: Tree | None, before: Tree | None) -> Iterator[tuple[str, Oid]]:

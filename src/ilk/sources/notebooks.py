@@ -34,7 +34,7 @@ def read_notebook(text: str) -> tuple[str, str] | None:
     """The script and its language, or None if the text is not a notebook."""
     try:
         notebook = msgspec.json.decode(text, type=_Notebook)
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         return None
     language = _language(notebook.metadata)
     comment = (*LANGUAGES[LANGUAGE_NUMBERS.get(language, 0)].line_comments, "#")[0]

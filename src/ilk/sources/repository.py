@@ -28,7 +28,7 @@ class Repository(Struct):
     stamp: int
 
     @classmethod
-    def of(cls, root: str, title: str, url: str, files: list[File], stamp: int) -> "Repository":
+    def of(cls, root: str, title: str, url: str, files: list[File], stamp: int) -> Repository:
         readmes = [file for file in files if README.fullmatch(file.path)]
         return cls(title, url, Files(root, "", readmes[:1]), _names(files), stamp)
 

@@ -171,7 +171,7 @@ def _json(name: str, text: str, line: int) -> Any:
             return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     except json.JSONDecodeError as error:
         cause, line = f"{error.msg} at column {error.colno}", line + error.lineno - 1
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         cause = "nested too deeply, or a number is too long"
     raise SourceError(f"{name}, line {line:,} is not JSON ({cause}). Mend or export it again.")
 
@@ -192,7 +192,7 @@ def _parquet(name: str, path: Path, wanted: Columns) -> Iterator[tuple[int, Any]
             for values in zip(*(batch.column(place).to_pylist() for place in places), strict=True):
                 number += 1
                 yield number, dict(zip(keys, values, strict=True))
-    except (KeyboardInterrupt, GeneratorExit, SystemExit):
+    except KeyboardInterrupt, GeneratorExit, SystemExit:
         raise
     except BaseException as error:  # the library's panics are not Exceptions
         cause = printable(str(error)[:120])

@@ -7,6 +7,7 @@ all that. Segments, caches and trained models all use it.
 import math
 import mmap
 from collections.abc import Collection, Iterator, Mapping
+from compression import zstd
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from xxhash import xxh3_64, xxh3_64_digest
 
 from ilk.arrays import Array, Ragged
 from ilk.errors import DamagedError
-from ilk.packing import pack, zstd
+from ilk.packing import pack
 from ilk.store.files import write_atomically
 
 _MAGIC = b"ilkarr\x00\x01"
@@ -60,14 +61,14 @@ class ArrayFile:
         self._places, self.meta = header.places, header.meta
 
     @classmethod
-    def open(cls, path: Path) -> "ArrayFile":
+    def open(cls, path: Path) -> ArrayFile:
         with path.open("rb") as file:
             empty = not file.read(1)
             data = b"" if empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         return cls(data, str(path))
 
     @classmethod
-    def of(cls, columns: Columns, meta: Any = None) -> "ArrayFile":
+    def of(cls, columns: Columns, meta: Any = None) -> ArrayFile:
         """The same, held in memory until it is saved."""
         return cls(b"".join(_chunks(columns, meta, ())), "memory")
 

@@ -2,12 +2,13 @@
 
 import itertools
 from collections.abc import Sequence
+from compression import zstd
 from contextlib import suppress
 
 import numpy as np
 
 from ilk.arrays import Array, Ragged, offsets_of
-from ilk.packing import pack, zstd
+from ilk.packing import pack
 from ilk.store.arrayfile import ArrayFile
 
 # Level and block size. Alone, halving a block costs a tenth more disk. With a dictionary it

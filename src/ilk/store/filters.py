@@ -9,8 +9,8 @@ import numpy as np
 
 from ilk.arrays import Array
 from ilk.errors import NotFoundError, UsageError
-from ilk.items import KINDS
-from ilk.store.lookup import ItemT, find, predicted_tags_at, untagged
+from ilk.items import KINDS, Item
+from ilk.store.lookup import find, predicted_tags_at, untagged
 from ilk.store.snapshot import LabelSets, Snapshot
 from ilk.text.languages import canonical_language
 
@@ -38,7 +38,7 @@ class Filters:
     @classmethod
     def of(
         cls, origin: Names = None, kind: Names = None, language: Names = None, tag: Names = None
-    ) -> "Filters":
+    ) -> Filters:
         kinds = tuple(name.lower() for name in as_names(kind))
         for name in set(kinds) - set(KINDS):
             raise UsageError(f"there is no kind {name!r}. Choose from {', '.join(KINDS)}.")
@@ -80,7 +80,7 @@ def tagged(snapshot: Snapshot, tag: str) -> Array:
     return mask
 
 
-def mark_predicted(snapshot: Snapshot, items: list[ItemT], filters: Filters) -> list[ItemT]:
+def mark_predicted[T: Item](snapshot: Snapshot, items: list[T], filters: Filters) -> list[T]:
     """Fill in `predicted_tags` where they are what let an item through the filters."""
     if filters.tags:
         guessed = [item for item in items if not item.tags]

@@ -38,14 +38,14 @@ _OPENING = 25
 _GRADES, _GRADES_PER_UNIT = 256, 20
 
 
-def gist_columns(counted: "Counted", titles: Sequence[str]) -> dict[str, Array]:
+def gist_columns(counted: Counted, titles: Sequence[str]) -> dict[str, Array]:
     keys = keys_of(counted.hashes)
     weights = lexicon().weights[lexicon().find(keys)]
     gists = _choose(*counted.terms, counted.codes, keys << MARK_BITS, weights, *_by_code())
     return {"gist": gists, "title_hash": np.fromiter(map(title_hash, titles), np.uint32)}
 
 
-def gists_at(snapshot: "Snapshot", rows: "Rows") -> Array:
+def gists_at(snapshot: Snapshot, rows: Rows) -> Array:
     """(rows, GIST_TERMS) entries."""
     gists = np.empty((len(rows), GIST_TERMS), np.uint32)
     for segment, items, places in snapshot.by_segment(rows):
@@ -53,7 +53,7 @@ def gists_at(snapshot: "Snapshot", rows: "Rows") -> Array:
     return gists
 
 
-def hashes_of_keys(segment: "Segment", keys: Array, item: int) -> Array:
+def hashes_of_keys(segment: Segment, keys: Array, item: int) -> Array:
     """The whole hashes of the terms that the keys of an item's gist stand for."""
     known, shift = segment.file["term_hashes"], np.uint64(64 - KEY_BITS)
     lowest = keys.astype(np.uint64) << shift

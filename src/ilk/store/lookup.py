@@ -1,7 +1,7 @@
 """Between rows and what users see: ids, items and hits."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -11,7 +11,6 @@ from ilk.errors import NotFoundError
 from ilk.items import FullItem, Hit, Item
 from ilk.store.snapshot import Rows, Snapshot
 
-ItemT = TypeVar("ItemT", bound=Item)
 REPOSITORY_KEY = "."
 
 
@@ -67,7 +66,7 @@ def ids_of(snapshot: Snapshot, rows: Rows) -> list[str]:
     return [f"{origin}:{key}" for origin, key in zip(origins, keys, strict=True)]
 
 
-def items_at(
+def items_at[ItemT: Item](
     snapshot: Snapshot, rows: Rows, shape: type[ItemT], **more: Sequence[Any]
 ) -> list[ItemT]:
     """Rows as `Item` or a subclass, whose further fields are given as one sequence each."""

@@ -59,7 +59,7 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     try:
         data = path.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise NotFoundError(
             f"there is no index at {folder}. Make one with `ilk index SOURCE`, or give --index."
         ) from None

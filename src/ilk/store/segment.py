@@ -1,5 +1,6 @@
 """Reading one segment."""
 
+from compression import zstd
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +10,6 @@ import numpy as np
 from ilk.arrays import Array, Ragged
 from ilk.errors import DamagedError
 from ilk.items import Content
-from ilk.packing import zstd
 from ilk.store.arrayfile import ArrayFile
 from ilk.store.blocks import Blocks
 from ilk.store.manifest import SEGMENTS, SegmentEntry

@@ -12,7 +12,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import RLock
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
@@ -25,7 +25,6 @@ from ilk.store.manifest import NOTES, Manifest, SourceEntry, read_manifest
 from ilk.store.notes import read_notes
 from ilk.store.segment import Segment
 
-T = TypeVar("T")
 Rows = Array | Sequence[int]
 # So few are quicker one at a time than as arrays.
 _FEW_ROWS = 16
@@ -59,7 +58,7 @@ class Snapshot:
         self._computing: dict[Hashable, RLock] = {}
 
     @classmethod
-    def open(cls, folder: Path, *, may_cache: bool = True) -> "Snapshot":
+    def open(cls, folder: Path, *, may_cache: bool = True) -> Snapshot:
         manifest = read_manifest(folder)
         while True:
             try:
@@ -70,7 +69,7 @@ class Snapshot:
                 if manifest == previous:
                     raise DamagedError(error.filename, "is missing") from error
 
-    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def memo[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute a value once for this snapshot, in memory. Other threads wait for it."""
         if key not in self._memo:
             with self._computing.setdefault(key, RLock()):

@@ -46,7 +46,7 @@ def spellings(snapshot: Snapshot, hashes: Array) -> list[str]:
 
 def term_matrix(
     snapshot: Snapshot, rows: Rows, weights: Sequence[float] = (1,) * len(FIELDS)
-) -> tuple["csr_array", Array]:
+) -> tuple[csr_array, Array]:
     """The (rows, terms) counts, fields weighted and added, and the sorted hashes of its columns.
 
     It reads all the postings of every segment that holds one of the rows, which are distinct.

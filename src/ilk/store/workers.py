@@ -8,12 +8,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from ilk.errors import IlkError, needs_extra
-
-A = TypeVar("A")
-R = TypeVar("R")
 
 # Each worker runs one kernel at a time; library thread pools would only fight over the cores.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -37,7 +34,7 @@ class Workers:
     def __exit__(self, *exception: object) -> None:
         self._started.close()
 
-    def map(self, function: Callable[[A], R], arguments: Iterable[A], /) -> Iterator[R]:
+    def map[A, R](self, function: Callable[[A], R], arguments: Iterable[A], /) -> Iterator[R]:
         """Like `map`, in order, with only a few arguments in flight."""
         arguments = iter(arguments)
         first = list(islice(arguments, 2))

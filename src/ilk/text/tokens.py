@@ -51,7 +51,7 @@ class Tokens(NamedTuple):
     recent: Array
 
     @classmethod
-    def room_for(cls, size: int) -> "Tokens":
+    def room_for(cls, size: int) -> Tokens:
         literal, blind, places, strings = np.empty((4, size + 1), np.int64)
         return cls(literal, blind, places, strings, np.empty(2 * _RECENT_SLOTS, np.int64))
 

@@ -64,7 +64,7 @@ class Model(NamedTuple):
         write_arrays(path, columns, {"topics": msgspec.to_builtins(self.settings)}, columns)
 
     @classmethod
-    def load(cls, path: Path) -> "Model":
+    def load(cls, path: Path) -> Model:
         stat = path.stat() if path.is_file() else None
         if stat is None:
             raise SourceError(f"{path} is not a file. Make a model with `ilk train topics`.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from ilk import progress
 from ilk.store.workers import Workers
@@ -10,13 +9,11 @@ from ilk.topics.profiles import read_profile
 from ilk.topics.samples import Sample
 from ilk.topics.trees import folder_tree
 
-A = TypeVar("A")
-R = TypeVar("R")
 # Fewer are done before more processes would have started.
 _WORTH_WORKERS = 12
 
 
-def over_repositories(work: Callable[[A], R], jobs: Sequence[A]) -> Iterator[R]:
+def over_repositories[A, R](work: Callable[[A], R], jobs: Sequence[A]) -> Iterator[R]:
     count = int(len(jobs) < _WORTH_WORKERS)
     with Workers(count) as workers, progress.task("Reading repositories", len(jobs)) as advance:
         for result in workers.map(work, jobs):

@@ -58,7 +58,7 @@ def folder_tree(folder: Path) -> Tree:
     return Tree(name, list(on_disk), read)
 
 
-def commit_tree(checkout: "Checkout", revision: str) -> Tree:
+def commit_tree(checkout: Checkout, revision: str) -> Tree:
     blobs = checkout.files_at(revision)
     paths = [path for path in blobs if not reason_by_name(path.rpartition("/")[2])]
 

@@ -55,7 +55,7 @@ class WordScorer(NamedTuple):
         return columns
 
     @classmethod
-    def load(cls, file: ArrayFile) -> "WordScorer":
+    def load(cls, file: ArrayFile) -> WordScorer:
         def signal(view: str, kind: str) -> Signal:
             keys, rarities, values, *places = (file[f"{view} {kind} {n}"] for n in range(5))
             shape = len(keys), len(file["biases"])

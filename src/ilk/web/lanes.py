@@ -4,14 +4,12 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from typing import Literal, TypeVar
+from typing import Literal
 
 from ilk.index import Index
 from ilk.verbs.base import StrPath
 from ilk.web.asks import Ask
 
-A = TypeVar("A", bound=Ask)
-R = TypeVar("R")
 Lane = Literal["quick", "slow", "clusters"]
 
 # Slow requests mostly wait for one shared thing to be built. Clustering takes so much memory
@@ -31,7 +29,7 @@ class Lanes:
         )
         self._slow, self._clusters = ThreadPoolExecutor(_SLOW_THREADS), ThreadPoolExecutor(1)
 
-    async def run(self, lane: Lane, work: Callable[[Index, A], R], ask: A) -> R:
+    async def run[A: Ask, R](self, lane: Lane, work: Callable[[Index, A], R], ask: A) -> R:
         # Searches in threads pass the interpreter's lock back and forth at every array operation,
         # which costs more than taking turns in the event loop does.
         if lane == "quick" and _is_light(ask):

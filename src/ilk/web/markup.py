@@ -44,7 +44,7 @@ class Setting:
     language: str
 
     @classmethod
-    def of(cls, index: Index, item: Item) -> "Setting":
+    def of(cls, index: Index, item: Item) -> Setting:
         @cache
         def target(link: str) -> str:
             if target.cache_info().currsize < _LINKS_FOLLOWED and (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import Response
 
@@ -23,7 +23,6 @@ from ilk.web import asks
 from ilk.web.routes import Routes
 from ilk.words.results import TagScore
 
-T = TypeVar("T")
 routes = Routes()
 
 
@@ -174,7 +173,7 @@ def api(index: Index, ask: asks.Question) -> list[ApiHit]:
     return _page(ask, lambda n: index.api(ask.q, n, **ask.arguments("q", "n", "offset")))
 
 
-def _page(ask: asks.Paged, first: Callable[[int], list[T]]) -> list[T]:
+def _page[T](ask: asks.Paged, first: Callable[[int], list[T]]) -> list[T]:
     rows = first(ask.offset + (ask.n or limits.ROWS + 1))[ask.offset :]
     _refuse_too_many(rows)
     return rows

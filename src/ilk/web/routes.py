@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar, get_type_hints
+from typing import Annotated, Any, get_type_hints
 
 import msgspec
 from fastapi import Body, Form, Query, Request, Response
@@ -10,7 +10,7 @@ from fastapi import Body, Form, Query, Request, Response
 from ilk.index import Index
 from ilk.web.lanes import Lane
 
-Work = TypeVar("Work", bound=Callable[..., Any])
+type Work = Callable[..., Any]
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Route:
     method: str
     path: str
     lane: Lane
-    work: Callable[..., Any]
+    work: Work
 
     @property
     def is_rest(self) -> bool:
@@ -46,14 +46,14 @@ class Route:
 
 
 class Routes(list[Route]):
-    def get(self, path: str, lane: Lane = "slow") -> Callable[[Work], Work]:
+    def get[W: Work](self, path: str, lane: Lane = "slow") -> Callable[[W], W]:
         return self._adding("GET", path, lane)
 
-    def post(self, path: str, lane: Lane = "slow") -> Callable[[Work], Work]:
+    def post[W: Work](self, path: str, lane: Lane = "slow") -> Callable[[W], W]:
         return self._adding("POST", path, lane)
 
-    def _adding(self, method: str, path: str, lane: Lane) -> Callable[[Work], Work]:
-        def add(work: Work) -> Work:
+    def _adding[W: Work](self, method: str, path: str, lane: Lane) -> Callable[[W], W]:
+        def add(work: W) -> W:
             self.append(Route(method, path, lane, work))
             return work
 

@@ -29,7 +29,7 @@ class Text(NamedTuple):
     body: str
 
     @classmethod
-    def typed(cls, text: str) -> "Text":
+    def typed(cls, text: str) -> Text:
         """The first line counts as a title."""
         text = text.strip()
         title = text[:_TITLE_CHARACTERS].partition("\n")[0]

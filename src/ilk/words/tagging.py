@@ -51,7 +51,9 @@ def best_tags(
         return []
     shares = softmax(tagger.scores([Text.typed(text)])[0, tags])
     best = np.argsort(-shares, kind="stable")[: count or None]
-    return list(map(TagScore, [tagger.names[tag] for tag in tags[best]], rounded(shares[best])))
+    return list(
+        map(TagScore, [tagger.names[tag] for tag in tags[best]], rounded(shares[best]), strict=True)
+    )
 
 
 def predicted_tags(snapshot: Snapshot, rows: Array) -> LabelSets:

@@ -25,14 +25,14 @@ class Tally(NamedTuple):
     counts: Array
 
     @classmethod
-    def of(cls, words: Array, counts: Array) -> "Tally":
+    def of(cls, words: Array, counts: Array) -> Tally:
         hashes = np.zeros(len(words), np.uint64)
         for column in words.view(np.uint64).reshape(-1, WORD_BYTES // 8).T:
             hashes = ((hashes ^ hashes >> 32) + column) * _MIXER
         return cls(words, hashes, counts.astype(np.int64))
 
     @classmethod
-    def of_lines(cls, data: Array, counts: Array) -> "Tally":
+    def of_lines(cls, data: Array, counts: Array) -> Tally:
         """From UTF-8 with one form a line. Numbers and overlong forms are left out."""
         stops = np.append(np.flatnonzero(data == _NEWLINE), len(data))[: len(counts)]
         starts = np.append(0, stops + 1)[:-1]
@@ -43,7 +43,7 @@ class Tally(NamedTuple):
         letters &= _MASKS.take((stops - starts)[kept], axis=0)
         return cls.of(letters.view(WORD).ravel(), counts[kept])
 
-    def take(self, places: Array) -> "Tally":
+    def take(self, places: Array) -> Tally:
         return Tally(self.words[places], self.hashes[places], self.counts[places])
 
 

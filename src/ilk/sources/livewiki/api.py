@@ -8,7 +8,7 @@ from functools import cache
 from importlib.metadata import version
 from itertools import count
 from time import sleep, time
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
 import httpx
@@ -44,9 +44,6 @@ class Reply(Struct):
     more_by_module: dict[str, dict[str, Any]] = field(default_factory=dict, name="query-continue")
 
 
-R = TypeVar("R", bound=Reply)
-
-
 class _Busy(Exception):
     """Worth another try. `wait` is None unless the wiki said for how long."""
 
@@ -59,7 +56,7 @@ class Api:
         self.address, self._contact = address, contact
         self._has_answered = False
 
-    def replies(self, reply_type: type[R], **parameters: Any) -> Iterator[R]:
+    def replies[R: Reply](self, reply_type: type[R], **parameters: Any) -> Iterator[R]:
         """The answer to a request, and each continuation of it."""
         fixed = {"action": "query", "format": "json", "formatversion": 2, "maxlag": MAX_LAG}
         asked: list[dict[str, Any]] = [{}]
@@ -79,7 +76,7 @@ class Api:
             problem = problem.replace(token, "[token]")
         return SourceError(printable(f"{self.address} {problem}"))
 
-    def _patiently(self, reply_type: type[R], parameters: dict[str, Any]) -> R:
+    def _patiently[R: Reply](self, reply_type: type[R], parameters: dict[str, Any]) -> R:
         waited, failures = 0.0, count(1)
         while True:
             try:
@@ -95,7 +92,7 @@ class Api:
                 sleep(wait)
                 waited += wait
 
-    def _once(self, reply_type: type[R], parameters: dict[str, Any]) -> R:
+    def _once[R: Reply](self, reply_type: type[R], parameters: dict[str, Any]) -> R:
         try:
             with closing(self._send(parameters)) as response:
                 self._has_answered = True
@@ -105,7 +102,7 @@ class Api:
             if self._has_answered:
                 raise _Busy(f"stopped answering ({type(error).__name__})") from None
             raise self.failure(f"cannot be reached ({error}). Check the address.") from None
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        except msgspec.DecodeError, UnicodeDecodeError, RecursionError:
             raise self.failure(
                 "does not answer as MediaWiki's API does. Special:Version gives its address."
             ) from None

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Iterator
+from compression import zstd
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from ilk import progress
-from ilk.packing import pack, zstd
+from ilk.packing import pack
 from ilk.sources.livewiki import queries
 from ilk.sources.livewiki.api import Api
 from ilk.sources.livewiki.queries import BATCH_PAGES, MAX_COUNT, Listing, Page, Revision
@@ -98,7 +99,7 @@ class Mirror:
         try:
             packed = (self._folder / str(id)).read_bytes()
             return msgspec.msgpack.decode(zstd.decompress(packed), type=Module)
-        except (FileNotFoundError, zstd.ZstdError, msgspec.DecodeError):
+        except FileNotFoundError, zstd.ZstdError, msgspec.DecodeError:
             return None
 
     def _save(self, id: int, module: Module) -> None:

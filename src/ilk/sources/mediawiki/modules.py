@@ -38,7 +38,7 @@ class ModulePage(Struct):
     newest: Version | None
 
     @classmethod
-    def of(cls, title: str, page: Any) -> "ModulePage":
+    def of(cls, title: str, page: Any) -> ModulePage:
         module = cls(title, set(), None)
         for revision in page.iterchildren("revision"):
             fields = {child.tag: child for child in revision}
@@ -48,7 +48,7 @@ class ModulePage(Struct):
                 module._offer(Version(edit, _value(fields, "model") or _implied_model(title), text))
         return module
 
-    def absorb(self, later: "ModulePage") -> None:
+    def absorb(self, later: ModulePage) -> None:
         self.edits |= later.edits
         if later.newest:
             self._offer(later.newest)

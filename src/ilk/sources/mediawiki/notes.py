@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from compression import zstd
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from ilk.packing import pack, zstd
+from ilk.packing import pack
 from ilk.sources.base import Report
 
 _COVERAGE = "wiki coverage"
@@ -27,7 +28,7 @@ class Coverage(Struct, array_like=True):
     ids: tuple[int, ...] = ()
     ordinary_ids: tuple[int, ...] = ()
 
-    def absorb(self, other: "Coverage") -> None:
+    def absorb(self, other: Coverage) -> None:
         self.pages += other.pages
         self.ordinary += other.ordinary
         self.articles += other.articles
@@ -54,7 +55,7 @@ class Uses(Struct, array_like=True):
     links: dict[str, int]
 
     @classmethod
-    def of(cls, file: FileId, sets: Counter[frozenset[str]], links: Counter[str]) -> "Uses":
+    def of(cls, file: FileId, sets: Counter[frozenset[str]], links: Counter[str]) -> Uses:
         names = sorted(frozenset().union(*sets))
         position = {name: number for number, name in enumerate(names)}.__getitem__
         return cls(
@@ -69,9 +70,6 @@ class Uses(Struct, array_like=True):
 class Definitions(Struct, array_like=True):
     definitions: list[Definition]
     language_links: dict[str, int] = {}
-
-
-N = TypeVar("N", Uses, Definitions)
 
 
 def note_coverage(report: Report, coverage: Coverage) -> None:
@@ -90,7 +88,7 @@ def coverages(notes: Notes) -> list[Coverage]:
     return list(files.values())
 
 
-def noted(notes: Notes, kind: type[N]) -> Iterator[N]:
+def noted[N: (Uses, Definitions)](notes: Notes, kind: type[N]) -> Iterator[N]:
     for packed in notes.get(_topic(kind), []):
         yield msgspec.msgpack.decode(zstd.decompress(packed), type=kind)
 

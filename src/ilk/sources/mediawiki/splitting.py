@@ -1,6 +1,7 @@
 """Cutting a dump into parts, each of which holds all the revisions of its modules."""
 
 from collections.abc import Iterable, Iterator
+from compression import zstd
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -9,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from ilk.items import Content
-from ilk.packing import pack, zstd
+from ilk.packing import pack
 from ilk.sources.base import PART_BYTES, Part, Planning, Report
 from ilk.sources.mediawiki.pages import PAGE, title_in, whole_pages
 from ilk.sources.mediawiki.reading import Dump, Modules

@@ -6,13 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
-
-V = TypeVar("V", int, str)
 
 
 @dataclass(frozen=True)
-class Lookup(Generic[V]):
+class Lookup[V: (int, str)]:
     path: Path
 
     def add(self, pairs: Iterable[tuple[int | None, V]]) -> None:

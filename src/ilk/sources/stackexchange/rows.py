@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -60,11 +60,7 @@ class LinkRow(Row, gc=False):
     link_type_id: Number = 0
 
 
-T = TypeVar("T", bound=Row)
-R = TypeVar("R")
-
-
-class _Outcome(Struct, Generic[R]):
+class _Outcome[R](Struct):
     result: R
     report: Report
     rows: int
@@ -73,7 +69,7 @@ class _Outcome(Struct, Generic[R]):
     is_closed: bool
 
 
-def read_table(
+def read_table[T: Row, R](
     table: XmlFile,
     row_type: type[T],
     work: Callable[[list[T], Report], R],
@@ -99,13 +95,13 @@ def read_table(
         raise corrupt(table, f"at row {rows + 1:,}")
 
 
-def rows_of(table: XmlFile | None, row_type: type[T], report: Report) -> Iterator[T]:
+def rows_of[T: Row](table: XmlFile | None, row_type: type[T], report: Report) -> Iterator[T]:
     if table:
         for rows in read_table(table, row_type, lambda rows, _: rows, report):
             yield from rows
 
 
-def _read_block(
+def _read_block[T: Row, R](
     root: str, row_type: type[T], work: Callable[[list[T], Report], R], block: Block
 ) -> _Outcome[R]:
     xml, report = load(block).removeprefix(codecs.BOM_UTF8), Report()
@@ -120,11 +116,11 @@ def _read_block(
     return _Outcome(work(rows, report), report, count, len(unread), is_unfinished, is_closed)
 
 
-def _decoded(lines: memoryview, row_type: type[T], root: str, report: Report) -> list[T]:
+def _decoded[T: Row](lines: memoryview, row_type: type[T], root: str, report: Report) -> list[T]:
     decoder = msgspec.json.Decoder(row_type, strict=False)
     try:
         return decoder.decode_lines(lines)
-    except (msgspec.DecodeError, UnicodeDecodeError):
+    except msgspec.DecodeError, UnicodeDecodeError:
         rows = []
     for line in bytes(lines).splitlines():
         try:

@@ -6,6 +6,7 @@ are even whatever the order of the rows, and nothing need be known of the Ids be
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from compression import zstd
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -13,7 +14,7 @@ from pathlib import Path
 import msgspec
 
 from ilk.items import Content
-from ilk.packing import pack, zstd
+from ilk.packing import pack
 from ilk.sources.base import PART_BYTES, Planning, Report
 from ilk.sources.stackexchange.lookup import Lookup
 from ilk.sources.stackexchange.rows import (
