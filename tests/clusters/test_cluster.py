@@ -9,11 +9,10 @@ import pytest
 from ilk import IlkError, Index, UsageError
 from ilk.clusters.choices import ALGORITHMS, TRAINED
 
-needs_gensim = pytest.mark.skipif(not find_spec("gensim"), reason="needs gensim")
-WITHOUT_A_MODEL = [
-    *"levenshtein levenshtein-mds tfidf sketch concepts".split(),
-    *(pytest.param(features, marks=needs_gensim) for features in TRAINED),
-]
+HAS_GENSIM = bool(find_spec("gensim"))
+needs_gensim = pytest.mark.skipif(not HAS_GENSIM, reason="needs gensim")
+UNTRAINED = "levenshtein levenshtein-mds tfidf sketch concepts".split()
+WITHOUT_A_MODEL = [*UNTRAINED, *(pytest.param(name, marks=needs_gensim) for name in TRAINED)]
 SUBJECTS_APART = [["banking"], ["chess"], ["weather"]]
 
 
@@ -135,7 +134,9 @@ def test_repositories_are_grouped_and_mapped(index_of_folders):
 @pytest.mark.parametrize("texts", [[""], ["x"] * 7, ["", "a = 1"], ["a", "b ", "b", "cc dd", ""]])
 def test_any_method_takes_a_handful_of_odd_texts(index_of, texts):
     index = index_of([{"title": "t", "text": text, "language": "lua"} for text in texts])
-    for features in WITHOUT_A_MODEL.replace("sketch", "sketch" * any(texts)).split():
+    for features in UNTRAINED + list(TRAINED) * HAS_GENSIM:
+        if features == "sketch" and not any(texts):
+            continue
         for algorithm in ALGORITHMS:
             hits = index.cluster(features, algorithm)
             assert len(hits) == len(texts)

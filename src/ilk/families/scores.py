@@ -58,4 +58,4 @@ def pair_scores(sketches: Array, left: Array, right: Array) -> Array:
 
 
 def _total(weights: Array) -> Array:
-    return weights.sum(axis=1, dtype=np.uint16) / np.float32(FULL_WEIGHT)  # type: ignore[no-any-return]
+    return weights.sum(axis=1, dtype=np.uint16) / np.float32(FULL_WEIGHT)

@@ -20,7 +20,7 @@ def quality_of(snapshot: Snapshot, rows: Array, names: tuple[str, ...] = QUALITY
     """(names, rows). Counts are on a log scale, in standard deviations among these threads, so
     that the same weights suit a small site and a huge one. An unknown figure counts as average.
     """
-    values = np.array([snapshot.figure(name).take(rows) for name in names], np.float32)
+    values: Array = np.array([snapshot.figure(name).take(rows) for name in names], np.float32)
     values[: len(_COUNTED)] = np.arcsinh(values[: len(_COUNTED)])
     known = np.isfinite(values)
     sizes = np.maximum(known.sum(axis=1, keepdims=True, dtype=np.float32), 1)

@@ -66,7 +66,7 @@ class Clusters(Base):
     @contextmanager
     def _clustering(
         self, features: str, algorithm: str, arguments: ClusterArguments
-    ) -> Iterator[Clustering | None]:
+    ) -> Iterator["Clustering | None"]:
         method, filters, data = _request(features, algorithm, arguments)
         with needs_extra("cluster", "clustering"):
             from ilk.clusters.clustering import Clustering

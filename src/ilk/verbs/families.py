@@ -85,7 +85,7 @@ class Families(Base):
         Path(path).write_text(baseline_text(found), encoding="utf-8", newline="\n")
         return sum(family.copies for family in found)
 
-    def _ranking(self, weights: Mapping[str, float] | None, scope: ScopeArguments) -> Ranking:
+    def _ranking(self, weights: Mapping[str, float] | None, scope: ScopeArguments) -> "Ranking":
         from ilk.families.priority import checked_weights
         from ilk.families.ranking import Ranking
         from ilk.families.scope import Scope
@@ -95,14 +95,14 @@ class Families(Base):
         return Ranking(survey_of(self.snapshot(), wanted), checked)
 
 
-def _described(ranking: Ranking, numbers: Array, members: int = 0) -> list[Family]:
+def _described(ranking: "Ranking", numbers: Array, members: int = 0) -> list[Family]:
     from ilk.families.describing import describe
 
     return describe(ranking, numbers, members) if len(numbers) else []
 
 
 def _detailed(
-    ranking: Ranking, numbers: Array, found: list[Family], diffs: Collection[int], words: bool
+    ranking: "Ranking", numbers: Array, found: list[Family], diffs: Collection[int], words: bool
 ) -> list[Family]:
     from ilk.families.differences import add_diffs
     from ilk.families.naming import add_words

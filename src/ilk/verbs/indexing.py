@@ -92,7 +92,7 @@ def _strings(paths: Paths) -> list[str]:
     return [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
-def _prepare(snapshot: Snapshot) -> None:
+def _prepare(snapshot: "Snapshot") -> None:
     from ilk.search.preparing import prepare
 
     prepare(snapshot)

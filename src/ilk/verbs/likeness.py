@@ -62,7 +62,7 @@ class Likeness(Base):
 
     def compare(
         self, a: StrPath, b: StrPath, *, language: str = "", files: bool = True
-    ) -> Comparison:
+    ) -> "Comparison":
         """Measure how alike two items or files are, and give their shared words and their diff.
 
         Two files need no index. `language` reads both as that code, whatever their names say.
@@ -83,7 +83,7 @@ class Likeness(Base):
             sides = [replace(s, language=canonical_language(language), kind="code") for s in sides]
         return compare(sides[0], sides[1], snapshot)
 
-    def _snapshot_holding(self, name: str, files: bool) -> Snapshot:
+    def _snapshot_holding(self, name: str, files: bool) -> "Snapshot":
         try:
             return self.snapshot()
         except NotFoundError as error:
@@ -92,7 +92,7 @@ class Likeness(Base):
             raise
 
 
-def _find(snapshot: Snapshot, name: str, files: bool) -> int:
+def _find(snapshot: "Snapshot", name: str, files: bool) -> int:
     row = row_of(snapshot, name) if files else find(snapshot, name)
     if row is None:
         raise NotFoundError(

@@ -21,7 +21,7 @@ from ilk.sources.stackexchange.rows import (
     BLOCK_BYTES,
     CommentRow,
     PostRow,
-    T,
+    Row,
     UserRow,
     read_table,
 )
@@ -64,7 +64,7 @@ class Spill:
     def questions(self) -> Lookup[int]:
         return Lookup(self.folder / "questions.sqlite")
 
-    def file(self, row_type: type[T], part: int) -> Path:
+    def file(self, row_type: type[Row], part: int) -> Path:
         return self.folder / f"{row_type.__name__}-{part}"
 
     def deal_posts(self, rows: list[PostRow], report: Report) -> tuple[Frames, Pairs]:
@@ -83,7 +83,7 @@ class Spill:
             (row, questions[row.post_id]) for row in rows if row.post_id in questions
         )
 
-    def write(self, row_type: type[T], dealt: Iterable[Frames]) -> None:
+    def write(self, row_type: type[Row], dealt: Iterable[Frames]) -> None:
         held: dict[int, bytearray] = defaultdict(bytearray)
         size = 0
         for frames in dealt:
@@ -95,7 +95,7 @@ class Spill:
                 size = 0
         self._flush(row_type, held)
 
-    def read(self, row_type: type[T], part: int) -> Iterator[T]:
+    def read[T: Row](self, row_type: type[T], part: int) -> Iterator[T]:
         decoder = msgspec.msgpack.Decoder(list[row_type])  # type: ignore[valid-type]
         with self.file(row_type, part).open("rb") as file:
             while length := int.from_bytes(file.read(4)):
@@ -110,14 +110,14 @@ class Spill:
             self.file(PostRow, part).write_bytes(b"")
             self.file(CommentRow, part).write_bytes(b"")
 
-    def _frames(self, rows: Iterable[tuple[T, int]]) -> Frames:
+    def _frames(self, rows: Iterable[tuple[Row, int]]) -> Frames:
         shares = defaultdict(list)
         for row, question in rows:
             shares[question // RANGE_IDS % self.parts].append(row)
         encode = msgspec.msgpack.encode
         return {part: pack(encode(share), COMPRESSION_LEVEL) for part, share in shares.items()}
 
-    def _flush(self, row_type: type[T], held: dict[int, bytearray]) -> None:
+    def _flush(self, row_type: type[Row], held: dict[int, bytearray]) -> None:
         while held:
             part, frames = held.popitem()
             with self.file(row_type, part).open("ab") as file:
