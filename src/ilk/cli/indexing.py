@@ -22,7 +22,7 @@ def index_sources(
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="SOURCE", help="Folders, files, dumps, record tables or api.php addresses."
+            metavar="[SOURCE]...", help="Folders, files, dumps, record tables or api.php addresses."
         ),
     ] = None,
     each: Annotated[
@@ -80,7 +80,7 @@ def show(
 
 @app.command()
 def remove(
-    origins: Annotated[list[str], typer.Argument(metavar="ORIGIN")],
+    origins: Annotated[list[str], typer.Argument(metavar="ORIGIN...")],
     index: IndexPath = None,
     as_json: AsJson = False,
 ) -> None:
