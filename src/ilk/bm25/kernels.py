@@ -21,6 +21,19 @@ def find_postings(known: Array, offsets: Array, hashes: Array, starts: Array, st
 
 
 @kernel
+def find_codes(postings: Array, codes: Array, starts: Array, stops: Array, items: Array) -> Array:
+    """The (terms, items) codes; 0 where an item lacks a term."""
+    found = np.empty((len(starts), len(items)), np.int64)
+    for term in range(len(starts)):
+        found[term] = np.searchsorted(postings[starts[term] : stops[term]], items)
+    found += starts.reshape(-1, 1)
+    places = np.minimum(found, len(postings) - 1)
+    held = (found < stops.reshape(-1, 1)) & (postings.take(places) == items)
+    known: Array = codes.take(places) * held
+    return known
+
+
+@kernel
 def score_segment(
     postings: Array,
     codes: Array,

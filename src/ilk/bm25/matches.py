@@ -12,7 +12,8 @@ from functools import cache
 import numpy as np
 
 from ilk.arrays import Array
-from ilk.bm25.kernels import find_postings, score_segment
+from ilk.bm25.kernels import find_codes, find_postings, score_segment
+from ilk.bm25.lengths import relative_lengths
 from ilk.compiled import Runner
 from ilk.store.snapshot import Snapshot
 from ilk.text.fields import FIELDS, field_count
@@ -63,11 +64,10 @@ class Matches:
         bounds = np.append(np.cumsum(weights[order][::-1])[::-1], 0) * (1 + table[-1, 0])
         terms = (weights[order], bounds, table)
         starts, stops = (np.ascontiguousarray(a[:, order]) for a in (self.starts, self.stops))
-        norms, firsts = _norms(self.snapshot, weighting), self.snapshot.starts.tolist()
+        norms = _norms(self.snapshot, weighting)
         score = score_segment if self._compiled else score_segment.plain
         top = _Top(count)
-        for number, segment in enumerate(self.snapshot.segments):
-            rows = slice(firsts[number], firsts[number + 1])
+        for number, (segment, rows) in enumerate(self.snapshot.spans()):
             stored = segment.postings.values, segment.file["codes"], norms[rows], allowed[rows]
             items, scores = score(*stored, starts[number], stops[number], *terms, top.floor)
             top.add(items + rows.start, scores)
@@ -76,16 +76,12 @@ class Matches:
     def codes(self, rows: Array) -> Array:
         """The packed counts of each (row, term), for `fields.field_counts`; 0 where absent."""
         codes = np.zeros((len(rows), self.starts.shape[1]), np.uint16)
+        find = find_codes if self._compiled else find_codes.plain
         for segment, items, places in self.snapshot.by_segment(rows):
-            number, wanted = self.snapshot.segments.index(segment), items.astype(np.uint16)
-            spans = zip(self.starts[number].tolist(), self.stops[number].tolist(), strict=True)
-            postings = segment.postings.values
-            found = np.array([postings[a:b].searchsorted(wanted) + a for a, b in spans], np.int64)
-            found = found.reshape(-1, len(items)).T
-            held = (found < self.stops[number]) & (
-                postings.take(found, mode="clip") == wanted[:, None]
-            )
-            codes[places] = segment.file["codes"].take(found, mode="clip") * held
+            number, postings = self.snapshot.segments.index(segment), segment.postings.values
+            if len(postings):
+                spans, wanted = (self.starts[number], self.stops[number]), items.astype(np.uint16)
+                codes[places] = find(postings, segment.file["codes"], *spans, wanted).T
         return codes
 
     def holders(self) -> Array:
@@ -144,22 +140,9 @@ def _table(weighting: Weighting) -> Array:
     return np.stack([bonuses, counts], axis=1)
 
 
-def relative_lengths(snapshot: Snapshot, weights: tuple[float, ...]) -> Array:
-    """Each row's weighted length over the average of the live items of its kind."""
-
-    def compute() -> Array:
-        lengths = snapshot.column("lengths").reshape(-1, len(FIELDS)) @ np.array(weights)
-        kinds, live = snapshot.labels("kind").numbers, snapshot.live
-        averages = np.bincount(kinds, lengths * live) / np.maximum(np.bincount(kinds, live), 1)
-        relative: Array = lengths / np.maximum(averages, 1e-9)[kinds]
-        return relative.astype(np.float32)
-
-    return snapshot.memo(("relative lengths", weights), compute)
-
-
 def _norms(snapshot: Snapshot, weighting: Weighting) -> Array:
     k1, b = weighting.k1, weighting.b
     return snapshot.memo(
         ("norms", weighting),
-        lambda: k1 * (1 - b + b * relative_lengths(snapshot, weighting.counts)),
+        lambda: k1 * (1 - b + b * relative_lengths(snapshot, np.array(weighting.counts))),
     )

@@ -39,14 +39,14 @@ def holders_of(snapshot: Snapshot, fingerprints: Array, allowed: Array) -> Holde
     fingerprints = np.sort(fingerprints)
     sampled = is_sample(fingerprints)
     parts = [Holders(*np.zeros((4, 0), np.int64))]
-    for segment, start in zip(snapshot.segments, snapshot.starts.tolist(), strict=False):
-        wanted = allowed[start : start + segment.entry.items]
+    for segment, rows in snapshot.spans():
+        wanted = allowed[rows]
         if len(segment.file[SKETCH]) and wanted.any():
             table = derived_for_segment(
                 snapshot, segment, "fingerprints", partial(_invert, segment)
             )
             found = _look_up(table, fingerprints, sampled, wanted)
-            parts.append(found._replace(rows=found.rows + start))
+            parts.append(found._replace(rows=found.rows + rows.start))
     return Holders(*map(np.concatenate, zip(*parts, strict=True)))
 
 

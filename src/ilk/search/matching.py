@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ilk.arrays import Array
+from ilk.bm25.lengths import average_lengths
 from ilk.bm25.matches import Matches, Weighting
 from ilk.meaning.profiles import HEAD_TERMS, Profiles, weights_in
 from ilk.meaning.space import concept_space
@@ -59,10 +60,7 @@ def _by_field(snapshot: Snapshot, rows: Array, codes: Array, shares: Array) -> F
 
 def _average_lengths(snapshot: Snapshot) -> Array:
     """(kinds, fields and whole), over the live items."""
-    kinds, names = snapshot.labels("kind")
-    groups = np.where(snapshot.live, kinds, len(names))
-    totals = [np.bincount(groups, field) for field in snapshot.column("lengths").T]
-    averages: Array = np.transpose(totals / np.maximum(np.bincount(groups), 1)) @ _WITH_WHOLE
+    averages: Array = average_lengths(snapshot) @ _WITH_WHOLE
     return np.maximum(averages, 1e-3, dtype=np.float32)
 
 

@@ -155,6 +155,11 @@ class Snapshot:
 
         return self.memo(("label sets", name), compute)
 
+    def spans(self) -> Iterator[tuple[Segment, slice]]:
+        """Each segment, and its rows."""
+        rows = itertools.starmap(slice, itertools.pairwise(self._bounds))
+        return zip(self.segments, rows, strict=True)
+
     def locate(self, row: int) -> tuple[Segment, int]:
         number = bisect_right(self._bounds, row := int(row)) - 1
         return self.segments[number], row - self._bounds[number]
@@ -201,7 +206,7 @@ class Snapshot:
         names = sorted({label for segment in self.segments for label in segment.names(name)})
         numbers = {label: number for number, label in enumerate(names)}
         parts = [
-            np.array([numbers[label] for label in s.names(name)], np.int32)[s.file[name]]
+            np.array([numbers[label] for label in s.names(name)], np.int32).take(s.file[name])
             for s in self.segments
         ]
         return Labels(_joined(parts), names)
@@ -212,7 +217,7 @@ class Snapshot:
         known = self.manifest.sources
         # Only dead rows can have a source that the manifest no longer lists.
         of_source = [numbers[known[id].origin] if id in known else 0 for id in sources.names]
-        return Labels(np.array(of_source, np.int32)[sources.numbers], list(numbers))
+        return Labels(np.array(of_source, np.int32).take(sources.numbers), list(numbers))
 
 
 def _joined(parts: Sequence[Array], dtype: Any = None) -> Array:

@@ -3,6 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
+from ilk.arrays import Array
 from ilk.items import KINDS
 from ilk.sources.base import LeftOut
 from ilk.store.filters import Filters, select
@@ -68,12 +69,23 @@ def origins(snapshot: Snapshot) -> list[Origin]:
 
 
 def difference(old: Snapshot, new: Snapshot) -> Summary:
-    before, after = select(old, Filters()), select(new, Filters())
-    items = int(after.sum())
+    items = int(select(new, Filters()).sum())
     if old is new:
         return Summary(items, 0, 0, 0)
+    before, after = _not_in_place(old, new), _not_in_place(new, old)
     _, there, here = np.intersect1d(
         old.id_hashes[before], new.id_hashes[after], assume_unique=True, return_indices=True
     )
     changed = old.column("stamp")[before][there] != new.column("stamp")[after][here]
-    return Summary(items, items - len(here), int(changed.sum()), int(before.sum()) - len(there))
+    added, removed = int(after.sum()) - len(here), int(before.sum()) - len(there)
+    return Summary(items, added, int(changed.sum()), removed)
+
+
+def _not_in_place(one: Snapshot, other: Snapshot) -> Array:
+    """The items that the other does not hold in the same segment. Only these need comparing."""
+    chosen = select(one, Filters()).copy()
+    theirs = {segment.path: segment.live for segment in other.segments}
+    for segment, rows in one.spans():
+        if segment.path in theirs:
+            chosen[rows] &= ~theirs[segment.path]
+    return chosen
