@@ -11,6 +11,7 @@ from ilk.bm25.matches import Matches, Weighting
 from ilk.compiled import Runner
 from ilk.search.query import parse_query
 from ilk.store.lookup import ids_of
+from ilk.text.terms import term_hashes
 
 BODY_ALONE = Weighting(counts=(0, 0, 1, 0, 0), bonuses=(0,) * 5)
 
@@ -60,6 +61,7 @@ def test_one_field_scores_as_bm25s_does(index_of):
 @pytest.mark.parametrize("plain_calls", [0, math.inf], ids=["compiled", "plain"])
 def test_pruning_loses_none_of_the_best(write_files, one_segment_each, monkeypatch, plain_calls):
     monkeypatch.setattr(bm25, "_runner", Runner(plain_calls))
+    monkeypatch.setattr(bm25, "_MANY_POSTINGS", 0)
     tables = {f"{n}.csv": "text\n" + "\n".join(random_texts(n, 400)) for n in range(5)}
     index = Index()
     index.index(write_files("tables", tables).glob("*.csv"), workers=1)
@@ -69,3 +71,17 @@ def test_pruning_loses_none_of_the_best(write_files, one_segment_each, monkeypat
         least = sorted(every.values())[-10]
         best = {id: score for id, score in every.items() if score >= least}
         assert scores_of(index, query, Weighting(), 10) == best
+
+
+@pytest.mark.parametrize("plain_calls", [0, math.inf], ids=["compiled", "plain"])
+def test_codes_tell_which_items_hold_a_term(
+    write_files, one_segment_each, monkeypatch, plain_calls
+):
+    monkeypatch.setattr(bm25, "_runner", Runner(plain_calls))
+    tables = {f"{n}.csv": "text\n" + "\n".join(random_texts(n, 20)) for n in range(5)}
+    index = Index()
+    index.index(write_files("tables", tables).glob("*.csv"), workers=1)
+    snapshot, words = index.snapshot(), [*random_texts(3, 1)[0].split(), "absent"]
+    rows = np.random.default_rng(0).permutation(snapshot.size)
+    held = [[word in snapshot.text(row).split() for word in words] for row in rows]
+    assert (Matches(snapshot, term_hashes(words)).codes(rows) > 0).tolist() == held

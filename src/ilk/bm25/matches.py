@@ -6,8 +6,11 @@ and source files can share an index. The bonus is for a match in the title or th
 must not fade because the rest of the item is long.
 """
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
+from threading import Lock
 
 import numpy as np
 
@@ -22,6 +25,10 @@ from ilk.text.fields import FIELDS, field_count
 _SLACK = 1 - 1e-5
 # NumPy is as good as compiled code until a query has many segments to visit.
 _FEW_SEGMENTS = 4
+# Compiled scoring frees Python's lock, and past this many postings more cores pay.
+_MANY_POSTINGS = 1_000_000
+_HELPERS = min(os.process_cpu_count() or 1, 4) - 1
+_helpers = ThreadPoolExecutor(max(_HELPERS, 1))
 _runner = Runner(plain_calls=400)
 
 
@@ -66,11 +73,23 @@ class Matches:
         starts, stops = (np.ascontiguousarray(a[:, order]) for a in (self.starts, self.stops))
         norms = _norms(self.snapshot, weighting)
         score = score_segment if self._compiled else score_segment.plain
-        top = _Top(count)
-        for number, (segment, rows) in enumerate(self.snapshot.spans()):
-            stored = segment.postings.values, segment.file["codes"], norms[rows], allowed[rows]
-            items, scores = score(*stored, starts[number], stops[number], *terms, top.floor)
-            top.add(items + rows.start, scores)
+        top, spans = _Top(count), iter([*enumerate(self.snapshot.spans())])
+
+        def work() -> None:
+            # Threads share the one iterator, so each segment is scored once.
+            for number, (segment, rows) in spans:
+                stored = segment.postings.values, segment.file["codes"], norms[rows], allowed[rows]
+                items, scores = score(*stored, starts[number], stops[number], *terms, top.floor)
+                with top.lock:
+                    top.add(items + rows.start, scores)
+
+        is_heavy = self._compiled and self.item_counts.sum() > _MANY_POSTINGS
+        helping = [_helpers.submit(work) for _ in range(_HELPERS * is_heavy)]
+        work()
+        for helper in helping:
+            # One that has not started is busy with another query, and has nothing left to do.
+            if not helper.cancel():
+                helper.result()
         return top.settled()
 
     def codes(self, rows: Array) -> Array:
@@ -107,7 +126,7 @@ class _Top:
     """The best rows so far, and a score that the final best all exceed."""
 
     def __init__(self, count: int) -> None:
-        self.floor = 0.0
+        self.floor, self.lock = 0.0, Lock()
         self._count, self._size = count, 0
         self._rows, self._scores = [np.zeros(0, np.int64)], [np.zeros(0, np.float32)]
 
