@@ -75,6 +75,14 @@ def test_each_makes_every_child_folder_an_origin(write_files):
     assert [origin.name for origin in index.status().origins] == ["x", "y"]
 
 
+def test_a_new_name_counts_as_new_items(write_files):
+    index, folder = Index(), write_files("app", {"a.py": "a", "b.py": "b"})
+    index.index(folder, name="old")
+    summary = index.index(folder, name="new")
+    assert (summary.added, summary.updated, summary.removed) == (2, 0, 2)
+    assert texts_in(index) == {"new:a.py": "a", "new:b.py": "b"}
+
+
 def test_a_name_holds_no_colon(write_files):
     with pytest.raises(UsageError, match="no colon"):
         Index().index(write_files("app", {"a.py": "a"}), name="a:b")

@@ -82,10 +82,11 @@ def difference(old: Snapshot, new: Snapshot) -> Summary:
 
 
 def _not_in_place(one: Snapshot, other: Snapshot) -> Array:
-    """The items that the other does not hold in the same segment. Only these need comparing."""
+    """The items that the other lacks at the same place and id. Only these need comparing."""
     chosen = select(one, Filters()).copy()
-    theirs = {segment.path: segment.live for segment in other.segments}
+    theirs = {segment.path: rows for segment, rows in other.spans()}
     for segment, rows in one.spans():
-        if segment.path in theirs:
-            chosen[rows] &= ~theirs[segment.path]
+        if there := theirs.get(segment.path):
+            # Renaming an origin changes its items' ids and leaves their segment as it is.
+            chosen[rows] &= ~other.live[there] | (other.id_hashes[there] != one.id_hashes[rows])
     return chosen
