@@ -1,7 +1,7 @@
 """Failures that a user can act on. Each message is one line: place, cause and next step."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -43,12 +43,17 @@ class DamagedError(IlkError):
 
 
 @contextmanager
-def needs_extra(extra: str, purpose: str, failure: type[IlkError] = IlkError) -> Iterator[None]:
+def needs_library(purpose: str, cure: str, failure: type[IlkError] = IlkError) -> Iterator[None]:
     """Wrap the import of an optional library, so that its absence names the cure."""
     try:
         yield
     except ModuleNotFoundError as error:
-        raise failure(
-            f"{purpose} needs {error.name}, which comes with the '{extra}' extra. "
-            f'In ilk\'s folder, run: pip install ".[{extra}]"'
-        ) from error
+        raise failure(f"{purpose} needs {error.name}, {cure}") from error
+
+
+def needs_extra(
+    extra: str, purpose: str, failure: type[IlkError] = IlkError
+) -> AbstractContextManager[None]:
+    command = f'pip install ".[{extra}]"'
+    cure = f"which comes with the '{extra}' extra. In ilk's folder, run: {command}"
+    return needs_library(purpose, cure, failure)

@@ -106,8 +106,8 @@ class Matches:
     def holders(self) -> Array:
         """How many of the terms each row holds, live or not."""
         held = np.zeros(self.snapshot.size, np.uint16)
-        for number, segment in enumerate(self.snapshot.segments):
-            own = held[self.snapshot.starts[number] :]
+        for number, (segment, rows) in enumerate(self.snapshot.spans()):
+            own = held[rows]
             for start, stop in zip(self.starts[number], self.stops[number], strict=True):
                 own[segment.postings.values[start:stop]] += 1
         return held

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from ilk.arrays import Array, Ragged
 from ilk.clusters.choices import DIMENSIONS, SEED
 from ilk.clusters.corpus import Corpus
 from ilk.clusters.spaces import unit_rows
-from ilk.errors import IlkError
+from ilk.errors import needs_library
 from ilk.store.arrayfile import ArrayFile
 
 # Words as the 2021 study cut them: single letters are dropped, and a run of marks is one word.
@@ -30,6 +29,9 @@ _MIN_COUNT = 5
 _MOST_BUCKETS = 2_000_000
 # With a second worker, gensim's result would differ from run to run.
 _REPEATABLE = {"workers": 1, "seed": SEED}
+_GET_GENSIM = (
+    "which has no wheel for this Python. In ilk's folder, run: python tools/install_gensim.py"
+)
 
 Documents = Callable[[], Iterable[list[str]]]
 
@@ -62,7 +64,7 @@ def tfidf_rows(kept: ArrayFile) -> csr_array:
 
 def fasttext(corpus: Corpus, epochs: int) -> ArrayFile:
     """Each text's mean word vector, and its first words as rows of a table of vectors."""
-    with _needs_gensim():
+    with needs_library("training", _GET_GENSIM):
         from gensim.models import FastText
 
     buckets = min(_MOST_BUCKETS, int(corpus.lengths.sum()) + 1000)
@@ -92,7 +94,7 @@ def doc2vec(corpus: Corpus, epochs: int) -> ArrayFile:
 
 def document_vectors(documents: Documents, size: int, epochs: int) -> ArrayFile:
     """For each document, a vector trained to predict its words (Doc2Vec's PV-DBOW)."""
-    with _needs_gensim():
+    with needs_library("training", _GET_GENSIM):
         from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 
     def tagged() -> Iterator[TaggedDocument]:
@@ -106,17 +108,6 @@ def document_vectors(documents: Documents, size: int, epochs: int) -> ArrayFile:
 def tracked[T](things: Iterable[T], size: int, label: str) -> Iterator[T]:
     with progress.task(label, size) as advance:
         yield from _Passes(lambda: things, advance)
-
-
-@contextmanager
-def _needs_gensim() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise IlkError(
-            "these features need gensim, which has no wheel for this Python. "
-            "In ilk's folder, run: python tools/install_gensim.py"
-        ) from error
 
 
 def _documents(corpus: Corpus) -> Documents:

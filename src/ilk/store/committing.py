@@ -91,10 +91,10 @@ def _with_shadows(snapshot: Snapshot) -> Snapshot:
     rows = rows[np.lexsort((*ties, modified, snapshot.id_hashes[rows]))]
     shadowed = np.zeros(snapshot.size, np.bool_)
     shadowed[rows[:-1][snapshot.id_hashes[rows[:-1]] == snapshot.id_hashes[rows[1:]]]] = True
-    manifest, starts = snapshot.manifest, snapshot.starts
+    manifest = snapshot.manifest
     segments = [
-        replace(entry, shadowed=_numbers(shadowed[start:stop]))
-        for entry, start, stop in zip(manifest.segments, starts, starts[1:], strict=False)
+        replace(segment.entry, shadowed=_numbers(shadowed[span]))
+        for segment, span in snapshot.spans()
     ]
     if segments == manifest.segments:
         return snapshot
